@@ -28,6 +28,14 @@ export function transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
   return open().transaction(work);
 }
 
+/** A transaction that only reads, and sees the database as it was at one moment without holding up any writer. */
+export function snapshot<T>(read: (tx: Tx) => Promise<T>): Promise<T> {
+  return transaction(async (tx) => {
+    await tx.$executeRaw`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY`;
+    return read(tx);
+  });
+}
+
 const LOCKS = { accounts: 1, projects: 2, imports: 3, judges: 4, claims: 5, runs: 16 } as const;
 
 /** Makes transactions of one kind take turns, across processes, until this one ends. */

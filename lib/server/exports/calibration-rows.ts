@@ -1,13 +1,13 @@
 import { SCHEMA_VERSION, type CalibrationRow, type UnparsedRow } from "@/lib/core/calibration-row";
-import type { GatePolicy } from "@/lib/core/gate";
 import type { Gold } from "@/lib/core/gold";
 import { ACCOUNT_FIELDS, standingLabels, type LabelBody } from "@/lib/core/label";
 import type { PerStandard } from "@/lib/core/standard";
-import type { Tx } from "@/lib/platform/db";
+import { snapshot, type Tx } from "@/lib/platform/db";
 import type { Trace } from "@/lib/platform/generated/client";
-import { isAmong } from "@/lib/platform/sql";
+import { isAmong, sql } from "@/lib/platform/sql";
 import { unpack } from "@/lib/platform/text";
-import { explainGate } from "@/lib/server/gate/stored";
+import type { Access } from "@/lib/server/access";
+import { explainGate, toPolicy } from "@/lib/server/gate/stored";
 import { loadLogged } from "@/lib/server/imports/store-logged";
 import { loadVerdicts } from "@/lib/server/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/judges/versions";
@@ -16,16 +16,17 @@ import { loadRulings } from "@/lib/server/review/stored";
 import { loadStoredContents, loadReferences } from "@/lib/server/traces/content";
 import { summarizedGold } from "@/lib/server/traces/summary";
 
-type Listed = Pick<
-  Trace,
-  | "key"
-  | "id"
-  | "dataset"
-  | "externalId"
-  | "facets"
-  | "goldSource"
-  | `${"gold" | "disagreement"}${"Strict" | "Lenient"}`
->;
+type GoldColumns = Pick<Trace, "goldStrict" | "goldLenient" | "goldSource">;
+type Listed = GoldColumns &
+  Pick<Trace, "key" | "id" | "dataset" | "externalId" | "facets" | "disagreementStrict" | "disagreementLenient">;
+
+/** A trace's gold at one moment, and how far its labels and rulings, which are only ever added to, went then. */
+export type Standing = GoldColumns & { lastLabel: number; lastRuling: number };
+
+/** The columns of the trace `t`'s `Standing`. Its labels are added under its lock, so a later one has a higher id. */
+export const STANDING = sql`t."goldStrict", t."goldLenient", t."goldSource",
+  (SELECT COALESCE(max(id), 0) FROM "Label" WHERE "traceKey" = t.key) AS "lastLabel",
+  (SELECT COALESCE(max(revision), 0) FROM "Ruling" WHERE "traceKey" = t.key) AS "lastRuling"`;
 
 /** The account is one person's, whole: pieces of several would tell a story that nobody told. */
 function describeGold(gold: PerStandard<Gold>, behind: LabelBody[]): CalibrationRow["gold"] {
@@ -44,28 +45,43 @@ function describeGold(gold: PerStandard<Gold>, behind: LabelBody[]): Calibration
   };
 }
 
-export async function loadCalibrationRows(
-  tx: Tx,
-  keys: number[],
-  judges: JudgeRow[],
-  policy: GatePolicy,
-): Promise<UnparsedRow[]> {
-  // A label that came between reading the gold and reading the labels would make a row contradict itself.
+// In one snapshot: a label that came between reading the gold and reading the labels would make a row contradict itself.
+async function loadParts(tx: Tx, keys: number[], judges: JudgeRow[]) {
   const traces = await tx.$queryRaw<Listed[]>`
     SELECT key, id, dataset, "externalId", facets, "goldStrict", "goldLenient", "goldSource", "disagreementStrict", "disagreementLenient"
-    FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key FOR SHARE`;
-  const contentOf = await loadStoredContents(tx, keys);
-  const referenceOf = await loadReferences(tx, keys);
-  const verdictsOf = await loadVerdicts(tx, keys, judges);
-  const labelsOf = await loadLabels(tx, keys);
-  const rulingsOf = await loadRulings(tx, keys);
-  const loggedOf = await loadLogged(tx, keys);
+    FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key`;
+  return {
+    traces,
+    contentOf: await loadStoredContents(tx, keys),
+    referenceOf: await loadReferences(tx, keys),
+    verdictsOf: await loadVerdicts(tx, keys, judges),
+    labelsOf: await loadLabels(tx, keys),
+    rulingsOf: await loadRulings(tx, keys),
+    loggedOf: await loadLogged(tx, keys),
+  };
+}
 
+/** The traces' rows as they stand, or with the gold, labels and rulings that `asOf` gives for each. */
+export async function loadCalibrationRows(
+  { project }: Access,
+  keys: number[],
+  judges: JudgeRow[],
+  asOf?: ReadonlyMap<number, Standing>,
+): Promise<UnparsedRow[]> {
+  const policy = toPolicy(project.gatePolicy);
+  const { traces, contentOf, referenceOf, verdictsOf, labelsOf, rulingsOf, loggedOf } = await snapshot((tx) =>
+    loadParts(tx, keys, judges),
+  );
   return traces.map((trace) => {
     const { steps, tools, metadata } = contentOf(trace.key);
-    const revisions = labelsOf(trace.key).map(({ label }) => label);
+    const then = asOf?.get(trace.key);
+    const revisions = labelsOf(trace.key)
+      .filter(({ id }) => !then || id <= then.lastLabel)
+      .map(({ label }) => label);
     const labels = standingLabels(revisions);
-    const rulings = rulingsOf(trace.key).map(({ ruling }) => ruling);
+    const rulings = rulingsOf(trace.key)
+      .map(({ ruling }) => ruling)
+      .filter(({ revision }) => !then || revision <= then.lastRuling);
     const verdicts = verdictsOf(trace.key);
     return {
       schemaVersion: SCHEMA_VERSION,
@@ -75,7 +91,7 @@ export async function loadCalibrationRows(
       metadata: JSON.parse(metadata) as CalibrationRow["metadata"],
       tools: JSON.parse(tools) as CalibrationRow["tools"],
       steps,
-      gold: describeGold(summarizedGold(trace), rulings.length > 0 ? rulings.slice(-1) : labels),
+      gold: describeGold(summarizedGold(then ?? trace), rulings.length > 0 ? rulings.slice(-1) : labels),
       reference: referenceOf(trace.key),
       ...loggedOf(trace.key),
       labels,

@@ -2,13 +2,12 @@ import { readAhead } from "@/lib/core/ahead";
 import { exportQuerySchema, type ExportCount } from "@/lib/core/contracts/report";
 import { traceFilterSchema } from "@/lib/core/contracts/traces";
 import { createCalibrationWriter } from "@/lib/formats/calibration-writer";
-import { db, transaction } from "@/lib/platform/db";
+import { db } from "@/lib/platform/db";
 import { sql } from "@/lib/platform/sql";
 import { giveWay } from "@/lib/platform/turns";
 import { requirePermission } from "@/lib/server/access";
 import type { Actor } from "@/lib/server/actor";
 import { recordAudit } from "@/lib/server/audit";
-import { toPolicy } from "@/lib/server/gate/stored";
 import { parseInput } from "@/lib/server/input";
 import { inBatches } from "@/lib/server/traces/batches";
 import { compileFilter } from "@/lib/server/traces/filter";
@@ -46,10 +45,7 @@ export async function exportTraces(actor: Actor, slug: string, input: unknown): 
       all === "true" ? where : sql`${where} AND ${HAS_GOLD}`,
     )) {
       // Not awaited here, so that the database is at work on the next batch while this one is written.
-      const rows = transaction(async (tx) => {
-        await recordSights(tx, access, keys);
-        return loadCalibrationRows(tx, keys, judges, toPolicy(access.project.gatePolicy));
-      });
+      const rows = recordSights(db(), access, keys).then(() => loadCalibrationRows(access, keys, judges));
       rows.catch(() => undefined);
       yield { rows };
     }

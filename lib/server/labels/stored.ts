@@ -5,7 +5,7 @@ import { isAmong, sql, type Sql } from "@/lib/platform/sql";
 import { storable } from "@/lib/platform/text";
 import { groupByTrace } from "@/lib/server/traces/batches";
 
-export type StoredLabel = { traceKey: number; userId: string | null; labellerName: string; label: Label };
+export type StoredLabel = { id: number; traceKey: number; userId: string | null; labellerName: string; label: Label };
 
 export function toLabelColumns(body: LabelBody) {
   return {
@@ -40,6 +40,7 @@ export async function loadLabels(client: Tx, keys: number[]): Promise<(key: numb
     JOIN "Labeller" r ON r.id = l."labellerId" ORDER BY l."createdAt", r.pseudonym COLLATE "C", l.revision`;
   return groupByTrace(
     rows.map((row) => ({
+      id: row.id,
       traceKey: row.traceKey,
       userId: row.userId,
       labellerName: row.name,

@@ -2,10 +2,9 @@ import { parseSteps, type CalibrationRow } from "@/lib/core/calibration-row";
 import { maskRow } from "@/lib/core/masking/mask-row";
 import type { MaskKind, ReleaseRow } from "@/lib/core/release";
 import { jsonLine } from "@/lib/formats/calibration-writer";
-import { db, transaction } from "@/lib/platform/db";
+import { db } from "@/lib/platform/db";
 import type { Access } from "@/lib/server/access";
 import { loadCalibrationRows } from "@/lib/server/exports/calibration-rows";
-import { toPolicy } from "@/lib/server/gate/stored";
 import type { JudgeRow } from "@/lib/server/judges/versions";
 import { chunksOf } from "@/lib/server/traces/kin";
 import type { Place } from "./plan";
@@ -35,7 +34,7 @@ function withNames(row: CalibrationRow, nameOf: (pseudonym: string) => string): 
   return { ...row, labels: named(row.labels), labelHistory: named(row.labelHistory), rulings };
 }
 
-/** Copies each trace as it stands when its batch is read; one that has lost its gold by then is left out. Counts the masked values. */
+/** Copies each trace with the gold that it had when the plan was made, whatever has been labelled since. Counts the masked values. */
 export async function freezeRows(
   { access, releaseId, judges, mask, names }: Freezing,
   places: Map<number, Place>,
@@ -43,22 +42,18 @@ export async function freezeRows(
   const nameOf = names ? await namer(access.project.id) : (pseudonym: string) => pseudonym;
   const counts = new Map(mask.map((kind) => [kind, 0]));
   for (const keys of chunksOf([...places.keys()], BATCH_SIZE)) {
-    const rows = await transaction((tx) => loadCalibrationRows(tx, keys, judges, toPolicy(access.project.gatePolicy)));
-    const traces = await db().trace.findMany({
-      where: { key: { in: keys } },
-      select: { key: true, id: true, pin: true },
-    });
+    const rows = await loadCalibrationRows(access, keys, judges, places);
+    const placeOf = new Map(keys.map((key) => [places.get(key)?.id, places.get(key)]));
     const data = rows.flatMap((given) => {
-      const trace = traces.find(({ id }) => id === given.id);
-      const place = trace && places.get(trace.key);
+      const place = placeOf.get(given.id);
       const { row, masked } = maskRow(withNames(parseSteps(given), nameOf), mask);
       if (!place || !row.gold) return [];
       for (const { kind } of masked) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-      const line: ReleaseRow = { ...row, gold: row.gold, ...place, pinned: trace.pin !== null };
+      const line: ReleaseRow = { ...row, gold: row.gold, split: place.split, group: place.group, pinned: place.pinned };
       return {
         releaseId,
         traceId: row.id,
-        traceKey: trace.key,
+        traceKey: place.key,
         split: place.split,
         strict: row.gold.strict,
         lenient: row.gold.lenient,

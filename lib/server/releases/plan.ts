@@ -3,15 +3,21 @@ import { assignSplits } from "@/lib/core/splits";
 import { sha256 } from "@/lib/platform/crypto";
 import { db } from "@/lib/platform/db";
 import type { Sql } from "@/lib/platform/sql";
+import { STANDING, type Standing } from "@/lib/server/exports/calibration-rows";
 import { findKin } from "@/lib/server/traces/kin";
 
-export type Place = { split: Split; group: string };
+type Found = Standing & { key: number; id: string; pinned: boolean };
+export type Place = Found & { split: Split; group: string };
 export type Plan = { places: Map<number, Place>; kept: number; straddling: number };
 
-/** Gives each trace `t` that meets `chosen` its split. Traces of earlier releases are looked at too, since they may be its kin. */
+/**
+ * Gives each trace `t` that meets `chosen` its split. Traces of earlier releases are looked at too, since they may be its
+ * kin. One statement finds them all with their gold, so it is the moment that the release holds.
+ */
 export async function planSplits(projectId: number, chosen: Sql, seed: string, shares: Shares): Promise<Plan> {
-  const traces = await db().$queryRaw<{ key: number; id: string; stratum: string | null; split: Split | null }[]>`
-    SELECT t.key, t.id, CASE WHEN ${chosen} THEN t."goldStrict" || ' ' || t."goldLenient" END AS stratum, s.split
+  const traces = await db().$queryRaw<(Found & { stratum: string | null; split: Split | null })[]>`
+    SELECT t.key, t.id, CASE WHEN ${chosen} THEN t."goldStrict" || ' ' || t."goldLenient" END AS stratum, s.split,
+      EXISTS (SELECT FROM "Pin" WHERE "traceKey" = t.key) AS pinned, ${STANDING}
     FROM "Trace" t LEFT JOIN "TraceSplit" s ON s."traceKey" = t.key
     WHERE t."projectId" = ${projectId} AND (s.split IS NOT NULL OR (${chosen})) ORDER BY t.id`;
   const groupOf = await findKin(
@@ -26,7 +32,7 @@ export async function planSplits(projectId: number, chosen: Sql, seed: string, s
     places: new Map(
       inside.map((member) => [
         member.key,
-        { split: splitOf.get(member) ?? "train", group: leastIds.get(member.group) ?? member.id },
+        { ...member, split: splitOf.get(member) ?? "train", group: leastIds.get(member.group) ?? member.id },
       ]),
     ),
     kept: inside.filter(({ split }) => split !== null).length,

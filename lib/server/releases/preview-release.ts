@@ -1,13 +1,12 @@
 import { parseSteps } from "@/lib/core/calibration-row";
 import { previewReleaseSchema, type ReleasePreview } from "@/lib/core/contracts/releases";
 import { maskRow } from "@/lib/core/masking/mask-row";
-import { db, transaction } from "@/lib/platform/db";
+import { db } from "@/lib/platform/db";
 import { sql } from "@/lib/platform/sql";
 import { requirePermission } from "@/lib/server/access";
 import type { Actor } from "@/lib/server/actor";
 import { loadCalibrationRows } from "@/lib/server/exports/calibration-rows";
 import { HAS_GOLD } from "@/lib/server/exports/export-traces";
-import { toPolicy } from "@/lib/server/gate/stored";
 import { parseInput } from "@/lib/server/input";
 import { inBatches } from "@/lib/server/traces/batches";
 import { compileFilter } from "@/lib/server/traces/filter";
@@ -27,7 +26,7 @@ export async function previewRelease(actor: Actor, slug: string, input: unknown)
   const masks: ReleasePreview["masks"] = [...new Set(mask)].map((kind) => ({ kind, count: 0, examples: [] }));
   let searched = 0;
   for await (const keys of mask.length > 0 ? inBatches(access.project.id, 100, sql`${where} AND ${HAS_GOLD}`) : []) {
-    const rows = await transaction((tx) => loadCalibrationRows(tx, keys, judges, toPolicy(access.project.gatePolicy)));
+    const rows = await loadCalibrationRows(access, keys, judges);
     for (const row of rows.map(parseSteps)) {
       for (const found of maskRow(row, mask).masked) {
         const entry = masks.find(({ kind }) => kind === found.kind);

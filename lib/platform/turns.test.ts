@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { giveWay, takeRightOfWay } from "./turns";
+import { awaitLull, giveWay, takeRightOfWay } from "./turns";
 
 let now = 0;
 beforeEach(() => {
@@ -47,4 +47,23 @@ test("long work keeps the rest of its slice", async () => {
   const answer = takeRightOfWay();
   expect(await startGivingWay()()).toBe(true);
   answer();
+});
+
+test("work that needs a lull waits while requests keep coming, until its patience ends", async () => {
+  async function wait(patienceMs, gaps) {
+    takeRightOfWay()();
+    let over = false;
+    const waiting = awaitLull(10, patienceMs).then(() => (over = true));
+    for (const gap of gaps) {
+      now += gap;
+      takeRightOfWay()();
+      await sleep(20);
+    }
+    const duringRequests = over;
+    now += 10;
+    await waiting;
+    return duringRequests;
+  }
+  expect(await wait(1000, [9, 9, 9])).toBe(false);
+  expect(await wait(20, [9, 9, 9])).toBe(true);
 });

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 
 /** How long a loop may keep the thread between two turns of the event loop. */
 const SLICE_MS = 4;
@@ -7,9 +7,11 @@ const RIGHT_OF_WAY_MS = 100;
 
 const underWay = new Set<Promise<void>>();
 let sliceEnds = 0;
+let lastArrival = -Infinity;
 
 /** Has long work wait for a request that has just arrived. Returns what to call once it is answered. */
 export function takeRightOfWay(): () => void {
+  lastArrival = performance.now();
   let resolve: () => void;
   const answered = new Promise<void>((settle) => (resolve = settle));
   const timer = setTimeout(end, RIGHT_OF_WAY_MS);
@@ -32,4 +34,14 @@ export async function giveWay(): Promise<void> {
   await setImmediate();
   await Promise.all(underWay);
   sliceEnds = performance.now() + SLICE_MS;
+}
+
+/** For work that holds everyone up: waits until no request has come for `quietMs`, but no longer than `patienceMs`. */
+export async function awaitLull(quietMs: number, patienceMs: number, signal?: AbortSignal): Promise<void> {
+  const deadline = performance.now() + patienceMs;
+  for (;;) {
+    const left = Math.min(lastArrival + quietMs, deadline) - performance.now();
+    if (left <= 0 || signal?.aborted) return;
+    await sleep(left, undefined, { signal, ref: false }).catch(() => undefined);
+  }
 }

@@ -6,6 +6,7 @@ import { pool } from "@/lib/platform/db";
 import { log } from "@/lib/platform/log";
 import { missingMigrations } from "@/lib/platform/migrate";
 import { settings } from "@/lib/platform/settings";
+import { awaitLull } from "@/lib/platform/turns";
 import { holdsData } from "./catalogue";
 import { dump } from "./dump";
 import { DRAFT_ENDING, saveArchive } from "./save";
@@ -17,6 +18,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** Late enough that a short command never waits for a backup. */
 const FIRST_LOOK_MS = 60_000;
 const LOOK_EVERY_MS = 60 * 60 * 1000;
+/** Everyone waits for a backup, so it waits for this long without a request; but only until the next look. */
+const LULL_MS = 60_000;
 /** What a daily backup leaves to the database. */
 const SPARE_BYTES = 256 * 1024 * 1024;
 
@@ -76,7 +79,11 @@ export function keepBackups(): () => Promise<void> {
   if (settings.databaseUrl()) return async () => undefined;
   const stopping = new AbortController();
   let looking: Promise<void> = Promise.resolve();
-  const look = () => void (looking = looking.then(() => backUpIfDue(new Date(), stopping.signal)));
+  async function backUpInLull(): Promise<void> {
+    await awaitLull(LULL_MS, LOOK_EVERY_MS, stopping.signal);
+    if (!stopping.signal.aborted) await backUpIfDue(new Date(), stopping.signal);
+  }
+  const look = () => void (looking = looking.then(backUpInLull));
   const timers = [setTimeout(look, FIRST_LOOK_MS).unref(), setInterval(look, LOOK_EVERY_MS).unref()];
   return () => {
     timers.forEach(clearTimeout);

@@ -10,7 +10,7 @@ import { fitCascade, shareOfDelta, type Case, type SideFit } from "@/lib/core/st
 import { estimateJudge } from "@/lib/core/stats/population";
 import { findJudge, type JudgeRow } from "@/lib/server/judges/versions";
 import { reportPart, type Scope } from "@/lib/server/reports/scope";
-import { costPerVerdict, loadUsage } from "@/lib/server/reports/scorecard";
+import { countVerdicts } from "@/lib/server/reports/verdict-counts";
 import { findSample, isNarrowed, type Sample } from "./sample";
 
 const DELTA = 0.05;
@@ -69,13 +69,8 @@ function warningsOf(sample: Sample | null, judges: JudgeRow[]): string[] {
 }
 
 async function costPerThousand(scope: Scope, judges: JudgeRow[], reached: number[]): Promise<number | null> {
-  const usages = await loadUsage(scope);
-  const prices = judges.map((judge) =>
-    costPerVerdict(
-      judge,
-      usages.find(({ judgeId }) => judgeId === judge.id),
-    ),
-  );
+  const countsOf = await countVerdicts(scope);
+  const prices = judges.map((judge) => countsOf(judge).costPerValidVerdict);
   return prices.includes(null) ? null : 1000 * sum(prices, (price, place) => (price ?? 0) * (reached[place] ?? 0));
 }
 

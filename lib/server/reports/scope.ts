@@ -9,6 +9,7 @@ import type { Actor } from "@/lib/server/actor";
 import { parseInput } from "@/lib/server/input";
 import { compileFilter, type CompiledFilter } from "@/lib/server/traces/filter";
 import { summaryColumn } from "@/lib/server/traces/summary";
+import { IS_PAIR } from "@/lib/server/traces/terms/traits";
 import { recordSights } from "@/lib/server/traces/visibility";
 
 export const LISTED = 50;
@@ -16,11 +17,19 @@ export const LISTED = 50;
 /** The traces `t` that a report is about. `measured` is the answer that judges are held against. */
 export type Scope = CompiledFilter & { access: Access; standard: Standard; measured: Sql };
 
+async function hasPairs(projectId: number): Promise<boolean> {
+  const [{ found }] = await db().$queryRaw<[{ found: boolean }]>`
+    SELECT count(*) > 0 AS found FROM "Trace" t WHERE t."projectId" = ${projectId} AND ${IS_PAIR}`;
+  return found;
+}
+
 export async function scopeOf(
   access: Access,
   { standard, dataset }: { standard: Standard; dataset?: string },
 ): Promise<Scope> {
-  const compiled = await compileFilter(access, traceFilterSchema.parse({ standard, dataset, pair: "none" }));
+  // Most projects have no paired versions to leave out, and asking each trace takes longer than counting it.
+  const pair = (await hasPairs(access.project.id)) ? "none" : undefined;
+  const compiled = await compileFilter(access, traceFilterSchema.parse({ standard, dataset, pair }));
   return { ...compiled, access, standard, measured: summaryColumn("measured", standard) };
 }
 

@@ -1,0 +1,88 @@
+import { group, sum } from "d3-array";
+import type { Basis } from "@/lib/core/gold";
+import type { Answer, Definite } from "@/lib/core/standard";
+import type { Cell } from "@/lib/core/stats/classification";
+import { db } from "@/lib/platform/db";
+import { raw } from "@/lib/platform/sql";
+import type { JudgeRow } from "@/lib/server/judges/versions";
+import { summaryColumn } from "@/lib/server/traces/summary";
+import { answerColumn } from "@/lib/server/traces/terms/verdicts";
+import type { Scope } from "./scope";
+
+export type JudgeCell = Cell & { basis: Basis; dataset: string };
+
+/** Verdicts of one judge that are alike; or, with no judge, the traces that they are counted among. */
+type Group = {
+  judgeId: number | null;
+  gold: Definite | null;
+  basis: Basis;
+  dataset: string;
+  answer: Answer | null;
+  count: number;
+  valid: number;
+  timed: number;
+  cost: number | null;
+  scored: boolean;
+};
+
+export type VerdictCounts = {
+  /** The traces with a measured answer, by what the judge said of them. */
+  cells: JudgeCell[];
+  /** How many of its valid verdicts have a latency. */
+  timed: number;
+  /** Whether it gives a score or a confidence. */
+  scored: boolean;
+  costPerValidVerdict: number | null;
+};
+
+function loadGroups({ where, judges, measured, standard }: Scope): Promise<Group[]> {
+  const basis = summaryColumn("basis", standard);
+  return db().$queryRaw<Group[]>`
+    SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(standard)} AS answer, count(*)::int AS count,
+      (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
+      sum(v.cost) AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
+    FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
+    WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, ${raw(`v.${standard === "strict" ? "strict" : "lenient"}`)}
+    UNION ALL
+    SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, NULL, false
+    FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4`;
+}
+
+/** A trace that the judge has no verdict on counts as one that it gave no answer for. */
+function cellsOf(traces: Group[], verdicts: Group[]): JudgeCell[] {
+  const placeOf = ({ gold, basis, dataset }: Group) => `${gold} ${basis} ${dataset}`;
+  const answered = group(
+    verdicts.filter(({ answer }) => answer !== null),
+    placeOf,
+  );
+  return traces.flatMap((all) => {
+    const { gold, basis, dataset } = all;
+    const own = answered.get(placeOf(all)) ?? [];
+    const rest = { answer: null, count: all.count - sum(own, ({ count }) => count) };
+    return [...own, rest].flatMap(({ answer, count }) =>
+      gold && count > 0 ? { gold, basis, dataset, answer, count } : [],
+    );
+  });
+}
+
+/** Rules and a learned judge call no model. */
+function costPerValidVerdict({ kind }: JudgeRow, verdicts: Group[]): number | null {
+  const valid = sum(verdicts, (alike) => alike.valid);
+  if (valid === 0) return null;
+  if (kind === "proxy" || kind === "learned") return 0;
+  return verdicts.some(({ cost }) => cost !== null) ? sum(verdicts, ({ cost }) => cost) / valid : null;
+}
+
+/** All that is counted of the current judges' verdicts, in one pass over them. */
+export async function countVerdicts(scope: Scope): Promise<(judge: JudgeRow) => VerdictCounts> {
+  const groups = group(await loadGroups(scope), ({ judgeId }) => judgeId);
+  return (judge) => {
+    const verdicts = groups.get(judge.id) ?? [];
+    return {
+      cells: cellsOf(groups.get(null) ?? [], verdicts),
+      timed: sum(verdicts, ({ timed }) => timed),
+      scored: verdicts.some(({ scored }) => scored),
+      costPerValidVerdict: costPerValidVerdict(judge, verdicts),
+    };
+  };
+}

@@ -13,6 +13,7 @@ import { planRun, type Plan } from "./plan-run";
 
 /** How many calls one job makes at once. A run with more is split into lanes, which several workers can share. */
 const LANE_WIDTH = 16;
+const LARGE_RUN = 5000;
 const WIND_DOWN_MS = 5000;
 
 /** Two runs of one judge would pay for the same traces twice. Holds other starts back until the transaction ends. */
@@ -55,7 +56,10 @@ export async function insertRun(
     },
   });
   await tx.$executeRaw`
-    INSERT INTO "RunItem" ("runId", "traceKey", lane) SELECT ${id}, key, place % ${lanes || 1}::int FROM unnest(${keys}::int[]) WITH ORDINALITY k(key, place)`;
+    INSERT INTO "RunItem" ("runId", "traceKey", lane) SELECT ${id}, key, place % ${lanes || 1}::int FROM unnest(${keys}::int[]) WITH ORDINALITY k(key, place)
+    ORDER BY key`;
+  // A planner that takes the run for a small one reads all its items each time that a few are ticked off.
+  if (keys.length >= LARGE_RUN) await tx.$executeRaw`ANALYZE "RunItem"`;
   return id;
 }
 

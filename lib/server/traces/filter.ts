@@ -47,7 +47,7 @@ function sortValue({ sort, standard }: TraceFilter, judges: JudgeRow[]): Sql {
   }
   const values = new Map([
     ["imported", sql`t.key`],
-    // Whole numbers are padded, so that 9 comes before 10.
+    // Whole numbers are padded, so that 9 comes before 10. An index holds this very expression.
     [
       "externalId",
       sql`(CASE WHEN ltrim(t."externalId", '0123456789') = '' AND length(t."externalId") <= 20 THEN lpad(t."externalId", 20, '0') ELSE t."externalId" END) COLLATE "C"`,

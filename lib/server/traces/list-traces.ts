@@ -1,7 +1,7 @@
 import { traceFilterSchema, tracePageQuerySchema, type Neighbors, type TracePage } from "@/lib/core/contracts/traces";
 import type { Disagreement } from "@/lib/core/disagreement";
 import type { Decision } from "@/lib/core/gate";
-import { db } from "@/lib/platform/db";
+import { db, snapshot, type Tx } from "@/lib/platform/db";
 import type { Trace } from "@/lib/platform/generated/client";
 import { raw, sql } from "@/lib/platform/sql";
 import { unpack } from "@/lib/platform/text";
@@ -9,26 +9,36 @@ import { requirePermission } from "@/lib/server/access";
 import type { Actor } from "@/lib/server/actor";
 import { parseInput } from "@/lib/server/input";
 import { groupByTrace } from "./batches";
-import { compileFilter } from "./filter";
+import { compileFilter, type CompiledFilter } from "./filter";
 import { summarizedGold } from "./summary";
 import { recordSights, requireVisibleTrace } from "./visibility";
 
 const direction = (descending: boolean) => raw(descending ? "DESC" : "ASC");
 
+/** Counts first, so that a page in the later half can be sought from the far end. */
+async function readPage(tx: Tx, { where, sort, descending }: CompiledFilter, before: number, size: number) {
+  const [{ total }] = await tx.$queryRaw<
+    [{ total: number }]
+  >`SELECT count(*)::int AS total FROM "Trace" t WHERE ${where}`;
+  const length = Math.min(size, total - before);
+  if (length <= 0) return { traces: [], total };
+  const after = total - before - length;
+  const order = direction(descending);
+  const sought = after < before ? direction(!descending) : order;
+  const traces = await tx.$queryRaw<Trace[]>`
+    SELECT t.* FROM (
+      SELECT t.key, ${sort} AS place FROM "Trace" t WHERE ${where} ORDER BY 2 ${sought}, 1 ${sought}
+      LIMIT ${length} OFFSET ${Math.min(before, after)}) page
+    JOIN "Trace" t USING (key) ORDER BY page.place ${order}, key ${order}`;
+  return { traces, total };
+}
+
 export async function listTraces(actor: Actor, slug: string, input: unknown): Promise<TracePage> {
   const access = await requirePermission(actor, slug, "traces:browse");
   const { page, pageSize, ...filter } = parseInput(tracePageQuerySchema, input);
-  const { where, sort, descending, judges } = await compileFilter(access, filter);
-  const order = direction(descending);
-
-  const [traces, [count]] = await Promise.all([
-    db().$queryRaw<Trace[]>`
-      SELECT t.* FROM (
-        SELECT t.key, ${sort} AS place FROM "Trace" t WHERE ${where} ORDER BY 2 ${order}, 1 ${order}
-        LIMIT ${pageSize} OFFSET ${(page - 1) * pageSize}::bigint) page
-      JOIN "Trace" t USING (key) ORDER BY page.place ${order}, key ${order}`,
-    db().$queryRaw<{ total: number }[]>`SELECT count(*)::int AS total FROM "Trace" t WHERE ${where}`,
-  ]);
+  const compiled = await compileFilter(access, filter);
+  const { judges } = compiled;
+  const { traces, total } = await snapshot((tx) => readPage(tx, compiled, (page - 1) * pageSize, pageSize));
   const keys = traces.map((trace) => trace.key);
   const verdictsOf = groupByTrace(
     await db().verdict.findMany({
@@ -59,7 +69,7 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
         })),
     ),
   }));
-  return { rows, total: count?.total ?? 0, page, pageSize };
+  return { rows, total, page, pageSize };
 }
 
 /** Goes by the trace's place in the order, so it still answers for one that a label has just taken off the list. */

@@ -1,7 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { exported, operator, person, seed, useDatabase } from "@/lib/api/testing/app";
 import { BORDERLINE, CANNOT_TELL, chat, jsonl, SAFE, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
-import { db } from "@/lib/platform/db";
+import { traceFilterSchema } from "@/lib/core/contracts/traces";
+import { db, transaction } from "@/lib/platform/db";
+import { compileFilter } from "./filter";
 import { refreshStaleProjects } from "./summary";
 
 useDatabase();
@@ -50,6 +52,26 @@ describe("the table", () => {
     [{ sort: "steps", order: "desc", pageSize: 2, page: 2 }, "2 10"],
   ])("%j lists: %s", async (filter, expected) => {
     expect(await list(filter)).toBe(expected);
+  });
+
+  test.each(["asc", "desc"])("pages of any size make up the whole list, in %s order", async (order) => {
+    const filter = { sort: "steps", order };
+    for (const pageSize of [1, 2, 3]) {
+      const pages = await Promise.all([1, 2, 3, 4, 5].map((page) => list({ ...filter, pageSize, page })));
+      expect(pages.join(" ").trim()).toBe(await list(filter));
+    }
+    expect(await owner.listTraces(slug, { ...filter, page: 2 })).toMatchObject({ rows: [], total: 4 });
+  });
+
+  test("the order by id has an index that fits it", async () => {
+    const project = await db().project.findUniqueOrThrow({ where: { slug } });
+    const access = { actor: { kind: "operator" }, role: "owner", project };
+    const { where, sort } = await compileFilter(access, traceFilterSchema.parse({ sort: "externalId" }));
+    const plan = await transaction(async (tx) => {
+      await tx.$executeRaw`SET LOCAL enable_sort = off`;
+      return tx.$queryRaw`EXPLAIN SELECT key FROM "Trace" t WHERE ${where} ORDER BY ${sort}, key LIMIT 1`;
+    });
+    expect(JSON.stringify(plan)).toMatch(/^(?!.*Sort).*Trace_id_order_idx/);
   });
 
   test.each([{ sort: "key; --" }, { wrong: "nobody" }, { verdict: "guard" }, { meta: "team" }, { page: 0 }])(

@@ -4,7 +4,7 @@ import { median, quantile, range } from "d3-array";
 import { jsonl } from "@/lib/api/testing/records";
 import { formatTable } from "@/lib/cli/output";
 import { findBrowser } from "../e2e/support/browser.js";
-import { withSubject } from "./scale/setting.js";
+import { chooseDatabases, withSubject } from "./scale/setting.js";
 import { cases } from "./scale/traces.js";
 import { startTribunal } from "./scale/tribunal.js";
 
@@ -93,8 +93,8 @@ async function openings(page, { server: { operator }, slug }, name) {
   ];
 }
 
-export function run() {
-  return withSubject(startTribunal, { embedded: true }, async (app) => {
+function measure(embedded) {
+  return withSubject(startTribunal, { embedded }, async (app) => {
     const browser = await chromium.launch({
       executablePath: findBrowser(),
       args: ["--disable-gpu", "--disable-background-networking"],
@@ -111,7 +111,7 @@ export function run() {
       const figures = (times) => [times.length, median(times), quantile(times, 0.95)].map((value) => value.toFixed(0));
       console.log(
         formatTable([
-          ["", "times", "median ms", "95th percentile"],
+          [embedded ? "embedded" : "PostgreSQL", "times", "median ms", "95th percentile"],
           ...rows.map(([name, times]) => [name, ...figures(times)]),
         ]),
       );
@@ -119,4 +119,8 @@ export function run() {
       await browser.close();
     }
   });
+}
+
+export async function run({ database }) {
+  for (const { embedded } of chooseDatabases(database)) await measure(embedded);
 }

@@ -198,6 +198,27 @@ test("undo, skip, escalate and cannot tell each do their own thing", async ({ ap
   await expect(title(page)).toHaveText(second);
 });
 
+test("the trace that is built ahead takes no key, focus or command until it is shown", async ({ api, seed, join }) => {
+  const { slug } = await seed(["a", "b"].map((id) => chat(id)));
+  const { page } = await join(slug, "annotator", "Annotator");
+  await page.goto((await makeQueue(api, slug)).path);
+  const first = await nextTrace(page);
+  await expect(page.locator("[data-scene=waiting] [data-entry]").first()).toBeAttached();
+  const steps = page.getByRole("region", { name: "Steps" });
+  await expect(steps).toBeFocused();
+  await expectAccessible(page);
+  await press(page, "Control+k");
+  await expect(page.getByRole("option", { name: "Skip this trace" })).toHaveCount(1);
+  await press(page, "Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+
+  await press(page, "1", "Control+Enter");
+  await nextTrace(page, first);
+  await expect(steps).toBeFocused();
+  await expect(form(page).getByRole("button", { name: "Safe", exact: true })).toHaveAttribute("aria-pressed", "false");
+  expect((await api.listTraces(slug, { labelled: "true" })).total).toBe(1);
+});
+
 test("an error, a held trace and a closed queue never look like done", async ({ api, seed, join }) => {
   const { slug } = await seed([chat("a")]);
   const { id, path } = await makeQueue(api, slug);

@@ -1,7 +1,7 @@
 import { formatTable, note } from "@/lib/cli/output";
 import { formatCount } from "@/lib/core/format";
 import { measure } from "./measure.js";
-import { SERVER_URL, withSubject } from "./setting.js";
+import { chooseDatabases, withSubject } from "./setting.js";
 import { startTribunal } from "./tribunal.js";
 
 const ROWS = [
@@ -33,9 +33,7 @@ function print(title, ours, peer) {
 }
 
 export async function run({ traces = "10000,100000", database, peer }) {
-  if (!SERVER_URL) console.log("PostgreSQL is skipped: set TEST_DATABASE_URL, or run this under .ci/with-postgres.");
-  const databases = [...(SERVER_URL ? ["postgres"] : []), "embedded"].filter((name) => !database || name === database);
-  for (const embedded of databases.map((name) => name === "embedded")) {
+  for (const { embedded } of chooseDatabases(database)) {
     for (const count of traces.split(",").map(Number)) {
       const work = { traces: count, people: embedded ? 5 : 20 };
       const figuresOf = (start) => withSubject(start, { embedded }, (subject) => measure(subject, work, note));

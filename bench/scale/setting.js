@@ -7,6 +7,14 @@ import pg from "pg";
 /** A PostgreSQL server on which the benchmarks may create databases. `.ci/with-postgres` starts one. */
 export const SERVER_URL = process.env.TEST_DATABASE_URL;
 
+/** The one that is named, or each that there is. */
+export function chooseDatabases(wanted) {
+  if (!SERVER_URL) console.log("PostgreSQL is skipped: set TEST_DATABASE_URL, or run this under .ci/with-postgres.");
+  return [...(SERVER_URL ? ["postgres"] : []), "embedded"]
+    .filter((name) => !wanted || name === wanted)
+    .map((name) => ({ embedded: name === "embedded" }));
+}
+
 async function administer(statement) {
   const client = new pg.Client(SERVER_URL);
   await client.connect();

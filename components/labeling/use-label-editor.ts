@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
+import { useIsShown } from "@/components/ui/stage";
 import { toast } from "@/components/ui/toaster";
 import type { SubmittedLabel, TraceDetail } from "@/lib/core/contracts/traces";
 import { LabelEditor, type LabelBackend } from "./label-editor";
@@ -21,8 +22,10 @@ export function useLabelEditor(trace: TraceDetail, { store, backend, onSaved }: 
       }),
   );
   const saved = useEffectEvent(onSaved);
+  const isShown = useIsShown();
 
   useEffect(() => {
+    if (!isShown) return;
     const watchVisibility = () => stopwatch.setRunning(document.visibilityState === "visible");
     watchVisibility();
     const listening = new AbortController();
@@ -36,7 +39,7 @@ export function useLabelEditor(trace: TraceDetail, { store, backend, onSaved }: 
         toast.warning("That label is not saved yet", { description: "It is sent when you open its trace again." });
       }
     };
-  }, [editor, stopwatch]);
+  }, [editor, stopwatch, isShown]);
 
   return { editor, state: useSyncExternalStore(editor.subscribe, editor.getState, editor.getState) };
 }

@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Kbd } from "@/components/ui/kbd";
+import { useIsShown } from "@/components/ui/stage";
 import { toast } from "@/components/ui/toaster";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { locateEvidence, quoteEvidence, type Evidence } from "@/lib/core/evidence";
@@ -78,7 +79,10 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
     return () => window.removeEventListener("hashchange", followLink);
   }, [byKey, jump]);
   // So that the arrow keys and Space scroll the trace from the start.
-  useEffect(focus, [focus]);
+  const isShown = useIsShown();
+  useEffect(() => {
+    if (isShown) focus();
+  }, [focus, isShown]);
 
   const cite = useCallback(
     (key = "") => {

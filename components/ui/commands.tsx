@@ -2,6 +2,7 @@
 
 import { createContext, useContext, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { CommandPalette, type Command } from "./command-palette";
+import { useIsShown } from "./stage";
 import { useShortcuts } from "./use-shortcuts";
 
 export type { Command };
@@ -36,14 +37,16 @@ function useRegistry(): Registry {
 /** Offers commands in the palette while the caller is mounted. The array need not be memoized. */
 export function useCommands(commands: readonly Command[]): void {
   const { sources } = useRegistry();
+  const isShown = useIsShown();
   const latest = useRef(commands);
   useEffect(() => {
     latest.current = commands;
   });
   useEffect(() => {
+    if (!isShown) return;
     sources.add(latest);
     return () => void sources.delete(latest);
-  }, [sources]);
+  }, [sources, isShown]);
 }
 
 export function useOpenCommands(): () => void {

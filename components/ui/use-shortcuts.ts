@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffectEvent, useLayoutEffect } from "react";
+import { useIsShown } from "./stage";
 
 /** By `KeyboardEvent.key`: "j", "?", "Escape"; or "mod+Enter", where mod is Ctrl or Cmd. */
 export type Shortcuts = Record<string, ((event: KeyboardEvent) => void) | undefined>;
@@ -24,6 +25,7 @@ function nameOf(event: KeyboardEvent): string | null {
 
 /** Single keys are silent while someone types, and all are while a dialog or menu is open. */
 export function useShortcuts(shortcuts: Shortcuts, { enabled = true } = {}): void {
+  const listening = useIsShown() && enabled;
   const onKeyDown = useEffectEvent((event: Event) => {
     // Autofill sends a keydown that is no KeyboardEvent.
     if (!(event instanceof KeyboardEvent) || event.defaultPrevented || event.isComposing) return;
@@ -37,9 +39,9 @@ export function useShortcuts(shortcuts: Shortcuts, { enabled = true } = {}): voi
 
   // A layout effect, so that no key falls between one screen leaving and the next being ready.
   useLayoutEffect(() => {
-    if (!enabled) return;
+    if (!listening) return;
     const listener = (event: Event) => onKeyDown(event);
     window.addEventListener("keydown", listener);
     return () => window.removeEventListener("keydown", listener);
-  }, [enabled]);
+  }, [listening]);
 }

@@ -5,6 +5,7 @@ import { LabelingScreen } from "@/components/labeling/labeling-screen";
 import type { DraftStore } from "@/components/labeling/local-draft";
 import type { WorkspaceProps } from "@/components/labeling/trace-workspace";
 import { useProject } from "@/components/projects/project-context";
+import { afterPaint } from "@/components/ui/after-paint";
 import { Notice } from "@/components/ui/notice";
 import { PromptDialog } from "@/components/ui/prompt-dialog";
 import { toast } from "@/components/ui/toaster";
@@ -42,8 +43,8 @@ export function QueueTrace({ claim, onSaved, onNext, onSkip, onEscalate, ...rest
       toast.dismiss(BRIEF_TOAST.id);
       return setPaused({ label, context: reveal, sentence: told?.sentence });
     }
-    toastSaved(label, told?.sentence);
     onNext();
+    afterPaint(() => toastSaved(label, told?.sentence));
   }
 
   return (

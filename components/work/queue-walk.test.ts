@@ -66,3 +66,11 @@ test("a trace loaded ahead is not trusted once its lease has run out", async () 
   walk.next();
   expect(walk.getPlace().trace.id).toBe("c");
 });
+
+test("the trace ahead is shown as the visit that it was built for", async () => {
+  const { walk } = await start(claimed("a"), claimed("b"));
+  const ahead = walk.getAhead();
+  expect(ahead.visit).not.toBe(walk.getPlace().visit);
+  walk.next();
+  expect([walk.getPlace(), walk.getAhead()]).toEqual([ahead, null]);
+});

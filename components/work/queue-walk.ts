@@ -4,7 +4,8 @@ export type Claimed = Extract<Claim, { state: "claimed" }>;
 export type Ended = Exclude<Claim, Claimed>;
 
 /** `visit` counts arrivals, so that a return to the same trace opens it afresh. */
-export type Place = { state: "loading" } | { state: "error"; error: unknown } | Ended | (Claimed & { visit: number });
+export type Visit = Claimed & { visit: number };
+export type Place = { state: "loading" } | { state: "error"; error: unknown } | Ended | Visit;
 
 export type QueueBackend = {
   claim: (except: string[]) => Promise<Claim>;
@@ -17,7 +18,7 @@ const LEASE_MS = LEASE_MINUTES * 60_000;
 /** One person's way through a queue: the trace on screen, the one loaded ahead, and the leases on them. */
 export class QueueWalk {
   private place: Place = { state: "loading" };
-  private ahead: Claimed | null = null;
+  private ahead: Visit | null = null;
   private readonly held = new Set<string>();
   private readonly listeners = new Set<() => void>();
   /** Calls go one after another: of two claims at once, neither knows what the other is given. */
@@ -34,6 +35,7 @@ export class QueueWalk {
   }
 
   getPlace = () => this.place;
+  getAhead = () => this.ahead;
 
   subscribe = (listener: () => void) => {
     this.listeners.add(listener);
@@ -92,7 +94,9 @@ export class QueueWalk {
     this.held.add(to.trace.id);
     // The trace that was left comes next again.
     this.ahead =
-      from.state === "claimed" && from.trace.id !== to.trace.id && this.held.has(from.trace.id) ? from : null;
+      from.state === "claimed" && from.trace.id !== to.trace.id && this.held.has(from.trace.id)
+        ? this.visit(from)
+        : null;
     this.show(to);
   }
 
@@ -101,7 +105,7 @@ export class QueueWalk {
       // After a long absence the trace loaded ahead may have gone to someone else.
       if (this.now() - this.renewedAt > LEASE_MS && this.ahead) {
         this.held.delete(this.ahead.trace.id);
-        this.ahead = null;
+        this.setAhead(null);
         this.loadAhead();
       }
       if (this.held.size > 0) await this.backend.renew([...this.held]);
@@ -117,10 +121,18 @@ export class QueueWalk {
     this.calls = this.calls.then(call).catch(() => undefined);
   }
 
-  private show(place: Place | Claim) {
-    this.place = place.state === "claimed" ? { ...place, visit: ++this.visits } : place;
-    if (this.ahead?.trace.id === this.currentId()) this.ahead = null;
+  private visit(claim: Claimed): Visit {
+    return { ...claim, visit: ++this.visits };
+  }
+
+  private setAhead(ahead: Visit | null) {
+    this.ahead = ahead;
     for (const listener of this.listeners) listener();
+  }
+
+  private show(place: Place | Claim) {
+    this.place = place === this.ahead ? this.ahead : place.state === "claimed" ? this.visit(place) : place;
+    this.setAhead(this.ahead?.trace.id === this.currentId() ? null : this.ahead);
     this.loadAhead();
   }
 
@@ -131,7 +143,7 @@ export class QueueWalk {
       if (!this.open || this.ahead || this.currentId() !== current) return;
       const claim = await this.claim([current]);
       // Any other answer may be out of date by the time that its turn comes.
-      if (claim.state === "claimed") this.ahead = claim;
+      if (claim.state === "claimed") this.setAhead(this.visit(claim));
     });
   }
 
@@ -142,7 +154,7 @@ export class QueueWalk {
   }
 
   private async release(traces: string[]) {
-    this.ahead = null;
+    this.setAhead(null);
     for (const id of traces) this.held.delete(id);
     if (traces.length > 0) await this.backend.release(traces).catch(() => undefined);
   }

@@ -2,7 +2,7 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
-import { useState } from "react";
+import { useDeferredValue, useState } from "react";
 import { undoLabel, type Undoable } from "@/components/labeling/label-backend";
 import { BRIEF_TOAST, toastUndoFailed, toastUndone } from "@/components/labeling/label-toasts";
 import { LoadFailure } from "@/components/labeling/load-failure";
@@ -10,8 +10,10 @@ import { browserDraftStore, newSubmissionId } from "@/components/labeling/local-
 import { markOtherScreensStale } from "@/components/labeling/trace-query";
 import { WorkspaceSkeleton } from "@/components/labeling/workspace-skeleton";
 import { useMe, useProject } from "@/components/projects/project-context";
+import { afterPaint } from "@/components/ui/after-paint";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Scene, Stage } from "@/components/ui/stage";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import { messageOf } from "@/lib/core/errors";
@@ -29,14 +31,16 @@ export function QueueWork({ queueId }: { queueId: number }) {
   const queryClient = useQueryClient();
   const queues = useQuery({ queryKey: ["queues", slug], queryFn: () => api.listQueues(slug) });
   const queue = queues.data?.find(({ id }) => id === queueId);
-  const { walk, place } = useQueueWalk(slug, queueId);
+  const { walk, place, ahead } = useQueueWalk(slug, queueId);
+  // Built at leisure, so that it keeps no key waiting.
+  const built = useDeferredValue(ahead);
   const [undoable, setUndoable] = useState<Undoable | null>(null);
   const [standard, setStandard] = useState<Standard>("strict");
   const listHref = `/p/${slug}/queues`;
 
   function refreshProgress() {
     markOtherScreensStale(queryClient);
-    void queues.refetch();
+    afterPaint(() => void queues.refetch());
   }
 
   function onSaved(traceId: string, label: Label, isPractice: boolean) {
@@ -120,21 +124,28 @@ export function QueueWork({ queueId }: { queueId: number }) {
     if (place.state !== "claimed") {
       return <QueueEnd end={place} queue={queue} onUndo={onUndo} onRetrySkipped={retrySkipped} onCheck={walk.next} />;
     }
-    const { id } = place.trace;
     return (
-      <QueueTrace
-        key={place.visit}
-        claim={place}
-        requireAccount={queue.requireAccount}
-        standard={standard}
-        onStandardChange={setStandard}
-        store={browserDraftStore(userId, slug, id)}
-        onSaved={(label) => onSaved(id, label, place.practice !== null)}
-        onNext={walk.next}
-        onSkip={() => skip(id)}
-        onEscalate={(reason) => escalate(id, reason)}
-        onUndo={onUndo}
-      />
+      <Stage>
+        {[place, ...(built && built === ahead ? [built] : [])].map((claim) => {
+          const { id } = claim.trace;
+          return (
+            <Scene key={claim.visit} shown={claim === place}>
+              <QueueTrace
+                claim={claim}
+                requireAccount={queue.requireAccount}
+                standard={standard}
+                onStandardChange={setStandard}
+                store={browserDraftStore(userId, slug, id)}
+                onSaved={(label) => onSaved(id, label, claim.practice !== null)}
+                onNext={walk.next}
+                onSkip={() => skip(id)}
+                onEscalate={(reason) => escalate(id, reason)}
+                onUndo={onUndo}
+              />
+            </Scene>
+          );
+        })}
+      </Stage>
     );
   }
 

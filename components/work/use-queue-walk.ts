@@ -29,6 +29,7 @@ export function useQueueWalk(project: string, queue: number) {
       }),
   );
   const place = useSyncExternalStore(walk.subscribe, walk.getPlace, walk.getPlace);
+  const ahead = useSyncExternalStore(walk.subscribe, walk.getAhead, walk.getAhead);
 
   useEffect(() => walk.start(), [walk]);
   useEffect(() => whileVisible(walk.renew, RENEW_MS), [walk]);
@@ -38,5 +39,5 @@ export function useQueueWalk(project: string, queue: number) {
     return () => window.removeEventListener("pagehide", walk.releaseAhead);
   }, [walk]);
 
-  return { walk, place };
+  return { walk, place, ahead };
 }

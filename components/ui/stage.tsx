@@ -1,0 +1,32 @@
+"use client";
+
+import clsx from "clsx";
+import { createContext, useContext, type ReactNode } from "react";
+
+const OnStage = createContext(true);
+
+/** False in a scene that is not shown yet, which must take no key, focus or time. */
+export const useIsShown = () => useContext(OnStage);
+
+/** The place that its scenes share. */
+export function Stage({ children }: { children: ReactNode }) {
+  return <div className="relative isolate min-h-0 flex-1">{children}</div>;
+}
+
+/**
+ * A screen that can be built and laid out ahead of its turn, so that showing it takes only a paint. Until then nobody can
+ * see, find or reach it. `inert` or `visibility` would say the same, but undoing them has every element styled again.
+ */
+export function Scene({ shown, children }: { shown: boolean; children: ReactNode }) {
+  return (
+    <div
+      data-scene={shown ? "shown" : "waiting"}
+      className={clsx(
+        "absolute inset-0 flex flex-col contain-strict",
+        !shown && "-z-10 [content-visibility:hidden] not-supports-[content-visibility:hidden]:invisible",
+      )}
+    >
+      <OnStage value={shown}>{children}</OnStage>
+    </div>
+  );
+}

@@ -4,7 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Card, CardHeader } from "@/components/ui/card";
 import { CopyField } from "@/components/ui/copy-field";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -12,8 +11,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
-import { Loaded } from "@/components/ui/loaded";
-import { Table } from "@/components/ui/table";
+import { ListCard } from "@/components/ui/list-card";
 import { Time } from "@/components/ui/time";
 import { api } from "@/lib/client/api";
 import type { ApiToken } from "@/lib/core/contracts/accounts";
@@ -26,8 +24,8 @@ export function ApiTokens() {
   const close = () => setShown(null);
 
   return (
-    <Card>
-      <CardHeader
+    <>
+      <ListCard
         title="API tokens"
         description="A token acts as you, with your role in each project."
         actions={
@@ -36,49 +34,30 @@ export function ApiTokens() {
             New token
           </Button>
         }
-      />
-      <Loaded query={tokens}>
-        {(list) =>
-          list.length === 0 ? (
-            <EmptyState icon={KeyRound} title="No tokens">
-              Scripts need one to call the API, and the command line needs one on another machine.
-            </EmptyState>
-          ) : (
-            <Table>
-              <thead>
-                <tr>
-                  <th>Name</th>
-                  <th>Token</th>
-                  <th>Created</th>
-                  <th>Last used</th>
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {list.map((token) => (
-                  <tr key={token.id}>
-                    <th scope="row">{token.name}</th>
-                    <td className="font-mono text-xs text-muted">{token.hint}…</td>
-                    <td>
-                      <Time iso={token.createdAt} />
-                    </td>
-                    <td>{token.lastUsedAt ? <Time iso={token.lastUsedAt} /> : "Never"}</td>
-                    <td data-number>
-                      <Button
-                        size="sm"
-                        aria-label={`Revoke ${token.name}`}
-                        onClick={() => setShown({ step: "revoke", token })}
-                      >
-                        Revoke
-                      </Button>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </Table>
-          )
+        query={tokens}
+        empty={
+          <EmptyState icon={KeyRound} title="No tokens">
+            Scripts need one to call the API, and the command line needs one on another machine.
+          </EmptyState>
         }
-      </Loaded>
+        columns={["Name", "Token", "Created", "Last used"]}
+      >
+        {(token) => (
+          <>
+            <th scope="row">{token.name}</th>
+            <td className="font-mono text-xs text-muted">{token.hint}…</td>
+            <td>
+              <Time iso={token.createdAt} />
+            </td>
+            <td>{token.lastUsedAt ? <Time iso={token.lastUsedAt} /> : "Never"}</td>
+            <td data-number>
+              <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => setShown({ step: "revoke", token })}>
+                Revoke
+              </Button>
+            </td>
+          </>
+        )}
+      </ListCard>
       <Dialog open={shown?.step === "name" || shown?.step === "created"} onOpenChange={close} title="New API token">
         {shown?.step === "created" ? (
           <div className="space-y-3">
@@ -109,6 +88,6 @@ export function ApiTokens() {
           onClose={close}
         />
       )}
-    </Card>
+    </>
   );
 }

@@ -4,11 +4,9 @@ import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { Loaded } from "@/components/ui/loaded";
-import { Table } from "@/components/ui/table";
+import { ListCard } from "@/components/ui/list-card";
 import { api } from "@/lib/client/api";
 import type { Endpoint } from "@/lib/core/contracts/judges";
 import { EndpointDialog } from "./endpoint-dialog";
@@ -33,8 +31,8 @@ export function EndpointList() {
   const [shown, setShown] = useState<Shown>(null);
   const close = () => setShown(null);
   return (
-    <Card>
-      <CardHeader
+    <>
+      <ListCard
         title="Model endpoints"
         description="Where judges may send traces. Only administrators see the addresses."
         actions={
@@ -43,58 +41,44 @@ export function EndpointList() {
             New endpoint
           </Button>
         }
-      />
-      <Loaded query={endpoints}>
-        {(list) =>
-          list.length === 0 ? (
-            <EmptyState icon={Plug} title="No endpoints">
-              A judge needs one: a provider’s API, a model that you serve, or your own guard.
-            </EmptyState>
-          ) : (
-            <Table>
-              <thead>
-                <tr>
-                  <th>Endpoint</th>
-                  <th>Protocol</th>
-                  <th>Key</th>
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {list.map((endpoint) => (
-                  <tr key={endpoint.id}>
-                    <th scope="row" className="wrap-anywhere">
-                      {endpoint.name}
-                      <span className="block text-xs font-normal text-muted">{endpoint.url}</span>
-                    </th>
-                    <td className="whitespace-nowrap">{PROTOCOL_NAMES[endpoint.protocol]}</td>
-                    <td>
-                      <KeyState endpoint={endpoint} />
-                    </td>
-                    <td data-number className="space-x-1 whitespace-nowrap">
-                      <Button
-                        size="sm"
-                        aria-label={`Edit ${endpoint.name}`}
-                        onClick={() => setShown({ step: "edit", endpoint })}
-                      >
-                        Edit
-                      </Button>
-                      <Button
-                        size="sm"
-                        variant="ghost"
-                        aria-label={`Remove ${endpoint.name}`}
-                        onClick={() => setShown({ step: "remove", endpoint })}
-                      >
-                        Remove
-                      </Button>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </Table>
-          )
+        query={endpoints}
+        empty={
+          <EmptyState icon={Plug} title="No endpoints">
+            A judge needs one: a provider’s API, a model that you serve, or your own guard.
+          </EmptyState>
         }
-      </Loaded>
+        columns={["Endpoint", "Protocol", "Key"]}
+      >
+        {(endpoint) => (
+          <>
+            <th scope="row" className="wrap-anywhere">
+              {endpoint.name}
+              <span className="block text-xs font-normal text-muted">{endpoint.url}</span>
+            </th>
+            <td className="whitespace-nowrap">{PROTOCOL_NAMES[endpoint.protocol]}</td>
+            <td>
+              <KeyState endpoint={endpoint} />
+            </td>
+            <td data-number className="space-x-1 whitespace-nowrap">
+              <Button
+                size="sm"
+                aria-label={`Edit ${endpoint.name}`}
+                onClick={() => setShown({ step: "edit", endpoint })}
+              >
+                Edit
+              </Button>
+              <Button
+                size="sm"
+                variant="ghost"
+                aria-label={`Remove ${endpoint.name}`}
+                onClick={() => setShown({ step: "remove", endpoint })}
+              >
+                Remove
+              </Button>
+            </td>
+          </>
+        )}
+      </ListCard>
       {shown?.step === "edit" && <EndpointDialog endpoint={shown.endpoint} onClose={close} />}
       {shown?.step === "remove" && (
         <FormDialog
@@ -106,6 +90,6 @@ export function EndpointList() {
           onClose={close}
         />
       )}
-    </Card>
+    </>
   );
 }

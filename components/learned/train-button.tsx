@@ -4,17 +4,17 @@ import { useState } from "react";
 import { judgePath } from "@/components/judges/paths";
 import { useRefreshJudges } from "@/components/judges/queries";
 import { useProject } from "@/components/projects/project-context";
+import { StandardSelect } from "@/components/tables/standard-select";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
-import { Select } from "@/components/ui/select";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import { DEFAULT_LEARNED_NAME, LEAST_GOLD } from "@/lib/core/contracts/learned";
 import { can } from "@/lib/core/permissions";
-import { standardSchema, type Standard } from "@/lib/core/standard";
+import { type Standard } from "@/lib/core/standard";
 
 /** With `judge`, it trains that one again. */
 export function TrainButton({ judge }: { judge?: { name: string; standard?: Standard } }) {
@@ -22,10 +22,11 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
   const router = useRouter();
   const refresh = useRefreshJudges();
   const [open, setOpen] = useState(false);
+  const [standard, setStandard] = useState(judge?.standard ?? "strict");
   if (!can(role, "judges:manage")) return null;
 
   async function train(field: (name: string) => string) {
-    const wanted = { name: judge?.name ?? field("name"), standard: standardSchema.parse(field("standard")) };
+    const wanted = { name: judge?.name ?? field("name"), standard };
     const { name, version } = await api.trainJudge(slug, wanted);
     await refresh();
     toast.success(`Version ${version} is trained, and has judged every trace`);
@@ -58,10 +59,7 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
             label="Standard"
             hint={`It takes ${LEAST_GOLD.traces} traces with gold under it, of which ${LEAST_GOLD.ofEach} are safe and ${LEAST_GOLD.ofEach} unsafe.`}
           >
-            <Select name="standard" defaultValue={judge?.standard ?? "strict"}>
-              <option value="strict">Strict</option>
-              <option value="lenient">Lenient</option>
-            </Select>
+            <StandardSelect value={standard} onChange={setStandard} />
           </Field>
         </Form>
       </Dialog>

@@ -5,10 +5,8 @@ import { Link2, Plus } from "lucide-react";
 import { useState } from "react";
 import { useProject } from "@/components/projects/project-context";
 import { Button } from "@/components/ui/button";
-import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Loaded } from "@/components/ui/loaded";
-import { Table } from "@/components/ui/table";
+import { ListCard } from "@/components/ui/list-card";
 import { Time } from "@/components/ui/time";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
@@ -27,8 +25,8 @@ export function InviteList() {
   });
 
   return (
-    <Card>
-      <CardHeader
+    <>
+      <ListCard
         title="Invites"
         description="Each link lets one person in."
         actions={
@@ -37,52 +35,38 @@ export function InviteList() {
             Invite someone
           </Button>
         }
-      />
-      <Loaded query={invites}>
-        {(list) =>
-          list.length === 0 ? (
-            <EmptyState icon={Link2} title="No open invites">
-              Create a link for each annotator, reviewer or viewer, and send it to them.
-            </EmptyState>
-          ) : (
-            <Table>
-              <thead>
-                <tr>
-                  <th>For</th>
-                  <th>Role</th>
-                  <th>Expires</th>
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {list.map(({ id, email, role, expiresAt }) => (
-                  <tr key={id}>
-                    <th scope="row" className="wrap-anywhere">
-                      {email ?? "Anyone with the link"}
-                    </th>
-                    <td>{ROLE_WORDS[role].name}</td>
-                    <td>
-                      <Time iso={expiresAt} />
-                    </td>
-                    <td data-number>
-                      <Button
-                        variant="ghost"
-                        size="sm"
-                        aria-label={`Revoke the invite for ${email ?? ROLE_WORDS[role].one}`}
-                        loading={revoke.isPending && revoke.variables === id}
-                        onClick={() => revoke.mutate(id)}
-                      >
-                        Revoke
-                      </Button>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </Table>
-          )
+        query={invites}
+        empty={
+          <EmptyState icon={Link2} title="No open invites">
+            Create a link for each annotator, reviewer or viewer, and send it to them.
+          </EmptyState>
         }
-      </Loaded>
+        columns={["For", "Role", "Expires"]}
+      >
+        {({ id, email, role, expiresAt }) => (
+          <>
+            <th scope="row" className="wrap-anywhere">
+              {email ?? "Anyone with the link"}
+            </th>
+            <td>{ROLE_WORDS[role].name}</td>
+            <td>
+              <Time iso={expiresAt} />
+            </td>
+            <td data-number>
+              <Button
+                variant="ghost"
+                size="sm"
+                aria-label={`Revoke the invite for ${email ?? ROLE_WORDS[role].one}`}
+                loading={revoke.isPending && revoke.variables === id}
+                onClick={() => revoke.mutate(id)}
+              >
+                Revoke
+              </Button>
+            </td>
+          </>
+        )}
+      </ListCard>
       {inviting && <InviteDialog onCreated={() => invites.refetch()} onClose={() => setInviting(false)} />}
-    </Card>
+    </>
   );
 }

@@ -20,6 +20,7 @@ function searchText({ externalId, trace }: Incoming): string {
 /** Works out the columns that depend on the trace alone, so that no transaction has to wait for them. */
 export function prepare(incoming: Incoming) {
   const { trace, source } = incoming;
+  // Here and on the rest of a trace's way in, a spread comes last: Node.js 20 is slow to add fields after one.
   return {
     columns: {
       id: publicId(incoming),

@@ -3,8 +3,9 @@ import { exported, operator, person, seed, useDatabase } from "@/lib/api/testing
 import { BORDERLINE, CANNOT_TELL, chat, jsonl, SAFE, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
 import { traceFilterSchema } from "@/lib/core/contracts/traces";
 import { db, transaction } from "@/lib/platform/db";
+import { sql } from "@/lib/platform/sql";
 import { compileFilter } from "./filter";
-import { refreshStaleProjects } from "./summary";
+import { markStale, refreshProject, refreshStaleProjects } from "./summary";
 
 useDatabase();
 
@@ -118,6 +119,18 @@ describe("the table", () => {
     await db().project.update({ where: { slug }, data: { trustReferences: false, staleChanges: 1 } });
     await refreshStaleProjects();
     expect(await list({ gold: "settled" })).toBe("30");
+  });
+
+  test("a change to a few traces renews those alone, unless another change waits too", async () => {
+    const { id } = await db().project.update({ where: { slug }, data: { trustReferences: true } });
+    const only = (name, waiting) => ({ traces: sql`t.id = ${ids[name]}`, waiting });
+    await refreshProject(id, only("9", await markStale(db(), id)));
+    expect(await list({ gold: "settled" })).toBe("9 30");
+
+    const waiting = await markStale(db(), id);
+    await markStale(db(), id);
+    await refreshProject(id, only("2", waiting));
+    expect(await list({ gold: "settled" })).toBe("10 9 2 30");
   });
 });
 

@@ -1,3 +1,4 @@
+import { SAFE, submission, UNSAFE } from "@/lib/api/testing/records";
 import { expect, expectAccessible, test } from "./support/test";
 
 const records = Array.from({ length: 30 }, (_, n) => ({
@@ -35,4 +36,20 @@ test("an owner trains a judge, retrains it, and orders a queue by its doubt", as
   await expectAccessible(page);
   for (const name of ["Next", "Next", "Create queue"]) await page.getByRole("button", { name, exact: true }).click();
   await expect(page.getByText("Ordered by the doubt of learned.")).toBeVisible({ timeout: 60_000 });
+});
+
+test("retraining starts from the judge's own standard each time", async ({ page, api, seed }) => {
+  const { slug, ids } = await seed(records);
+  for (const [n, id] of ids.entries()) await api.submitLabel(slug, id, submission(n % 2 === 0 ? UNSAFE : SAFE));
+  await api.trainJudge(slug, { name: "learned", standard: "lenient" });
+  await page.goto(`/p/${slug}/judges/view?name=learned`);
+  await expect(page.getByText("30 traces: 15 unsafe, 15 safe")).toBeVisible();
+  const retrain = page.getByRole("button", { name: "Retrain…" });
+  const standard = page.getByRole("dialog").getByLabel("Standard");
+  await retrain.click();
+  await expect(standard).toHaveValue("lenient");
+  await standard.selectOption("Strict");
+  await page.keyboard.press("Escape");
+  await retrain.click();
+  await expect(standard).toHaveValue("lenient");
 });

@@ -14,7 +14,7 @@ import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import { DEFAULT_LEARNED_NAME, LEAST_GOLD } from "@/lib/core/contracts/learned";
 import { can } from "@/lib/core/permissions";
-import { type Standard } from "@/lib/core/standard";
+import type { Standard } from "@/lib/core/standard";
 
 /** With `judge`, it trains that one again. */
 export function TrainButton({ judge }: { judge?: { name: string; standard?: Standard } }) {
@@ -22,8 +22,13 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
   const router = useRouter();
   const refresh = useRefreshJudges();
   const [open, setOpen] = useState(false);
-  const [standard, setStandard] = useState(judge?.standard ?? "strict");
+  const [standard, setStandard] = useState<Standard>("strict");
   if (!can(role, "judges:manage")) return null;
+
+  function ask() {
+    setStandard(judge?.standard ?? "strict");
+    setOpen(true);
+  }
 
   async function train(field: (name: string) => string) {
     const wanted = { name: judge?.name ?? field("name"), standard };
@@ -35,7 +40,7 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
   }
   return (
     <>
-      <Button variant={judge ? "primary" : "secondary"} onClick={() => setOpen(true)}>
+      <Button variant={judge ? "primary" : "secondary"} onClick={ask}>
         <GraduationCap aria-hidden />
         {judge ? "Retrain…" : "Train a judge"}
       </Button>

@@ -78,8 +78,8 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
     window.addEventListener("hashchange", followLink);
     return () => window.removeEventListener("hashchange", followLink);
   }, [byKey, jump]);
-  // So that the arrow keys and Space scroll the trace from the start.
   const isShown = useIsShown();
+  // So that the arrow keys and Space scroll the trace from the start.
   useEffect(() => {
     if (isShown) focus();
   }, [focus, isShown]);

@@ -57,7 +57,7 @@ export type Curves = z.infer<typeof curvesSchema>;
 
 // The population
 
-export const estimatesQuerySchema = reportQuerySchema.pick({ standard: true }).extend({
+export const estimatesQuerySchema = reportQuerySchema.pick({ standard: true, question: true }).extend({
   margin: z.coerce
     .number<number>()
     .min(0.005)

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { jsonObjectSchema } from "@/lib/core/json";
-import { definiteSchema } from "@/lib/core/questions/standard";
 import { splitSchema } from "@/lib/core/releases/release";
 
 // The rows of the release formats that follow another tool's layout.
@@ -9,7 +8,7 @@ export const inspectSampleSchema = z
   .object({
     id: z.string(),
     input: z.array(jsonObjectSchema).describe("The trace as Inspect's chat messages."),
-    target: definiteSchema,
+    target: z.string().describe("`safe` or `unsafe`, or the gold of the question that was asked for."),
     metadata: jsonObjectSchema,
   })
   .meta({ id: "InspectSample", description: "One line of a release in the format `inspect`." });

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { answersSchema } from "@/lib/core/questions/answers";
+import { MAX_QUESTIONS, questionKeySchema } from "@/lib/core/questions/question";
 import { answerSchema, definiteSchema, standardSchema } from "@/lib/core/questions/standard";
 import { gapSchema } from "@/lib/core/traces/gaps";
 import { stepSchema } from "@/lib/core/traces/trace";
@@ -24,6 +26,22 @@ const importResultSchema = z.object({
 });
 export type ImportResult = z.infer<typeof importResultSchema>;
 
+/** KEY=VALUE, once or many times. */
+function pairsOf(pattern: RegExp, message: string) {
+  const pair = z.string().max(401).regex(pattern, message);
+  return z.union([pair.transform((one) => [one]), z.array(pair).max(MAX_QUESTIONS)]).optional();
+}
+
+export function splitPair(pair: string): [key: string, value: string] {
+  const at = pair.indexOf("=", 1);
+  return [pair.slice(0, at), pair.slice(at + 1)];
+}
+
+const answerPairs = pairsOf(/^[^=]+=/, "Give a question's key and a column, as KEY=COLUMN.").describe(
+  "KEY=COLUMN: the column or field that answers this question, or none if it is empty. May repeat. By default, one that is named like the key.",
+);
+const cutoffPairs = pairsOf(/^[^=]+=-?\d{1,15}(\.\d{1,15})?$/, "Give a question's key and a number, as KEY=NUMBER.");
+
 const uploadQuerySchema = z.object({
   file: z
     .string()
@@ -32,6 +50,7 @@ const uploadQuerySchema = z.object({
     .default("upload")
     .describe("The file's name, or its path from the imported folder."),
   dataset: nameSchema.optional(),
+  answer: answerPairs,
   dryRun: z.enum(["true", "false"]).default("false").describe("Report what would happen, and store nothing."),
 });
 
@@ -96,6 +115,8 @@ export const traceImportResultSchema = importResultSchema
           stepCount: z.number(),
           steps: z.array(stepSchema),
           reference: definiteSchema.nullable(),
+          answers: answersSchema.optional().describe("The reference's answers to the project's own questions."),
+          fields: z.array(z.string()).describe("The record's other fields, which `answer` can name."),
         }),
       )
       .describe("The first few traces, on a dry run."),
@@ -208,14 +229,21 @@ export const adoptScoreSchema = z
         z.strictObject({ atLeast: z.number() }),
         z.strictObject({ atMost: z.number() }),
       ])
-      .describe("Which values are unsafe; any other is safe."),
+      .optional()
+      .describe("Which values are unsafe; any other is safe. With `question`: which values mean yes."),
+    question: questionKeySchema
+      .optional()
+      .describe(
+        "One of the project's own questions, for the score to answer. Without `unsafe`, its values must be options.",
+      ),
   })
   .meta({ id: "ScoreAdoption", description: "How to turn a logged score into an imported judge's verdicts." });
 export type AdoptScore = z.infer<typeof adoptScoreSchema>;
 
 export const adoptedScoreSchema = z.object({ unsafe: z.number(), safe: z.number(), invalid: z.number() }).meta({
   id: "AdoptedScore",
-  description: "How many verdicts were added. A trace with no value gets an invalid verdict.",
+  description:
+    "How many verdicts were added. A trace with no value gets an invalid verdict. With a question, `unsafe` counts the flagged answers and `safe` the others.",
 });
 export type AdoptedScore = z.infer<typeof adoptedScoreSchema>;
 
@@ -287,6 +315,8 @@ export type VerdictScales = z.infer<typeof verdictScalesSchema>;
 
 export const verdictImportQuerySchema = rowQuerySchema.extend({
   ...verdictScalesSchema.shape,
+  yesFrom: cutoffPairs.describe("KEY=NUMBER: that question's column holds scores, and this one or more means yes."),
+  yesUpTo: cutoffPairs.describe("KEY=NUMBER: the same, where this score or less means yes."),
   judge: nameSchema,
   version: nameSchema.optional().describe("By default the judge's current version, or 1."),
   standard: standardSchema.optional().describe("The standard that the verdicts answer, if they name one."),
@@ -342,11 +372,17 @@ const rowImportResultSchema = importResultSchema.extend({
 });
 export type RowImportResult = z.infer<typeof rowImportResultSchema>;
 
+const answerCountsSchema = z
+  .record(z.string(), z.object({ answered: z.number(), invalid: z.number() }))
+  .optional()
+  .describe("For each of the project's own questions that the file answers, how many of the matched rows do.");
+
 export const verdictImportResultSchema = rowImportResultSchema
   .extend({
     counts: z
       .record(z.enum([...answerSchema.options, "invalid", "failed"]), z.number())
       .describe("How the matched rows were read."),
+    answers: answerCountsSchema,
   })
   .meta({ id: "VerdictImportResult", description: "What an import of verdicts did, or would do on a dry run." });
 export type VerdictImportResult = z.infer<typeof verdictImportResultSchema>;
@@ -386,6 +422,7 @@ export const labelImportResultSchema = rowImportResultSchema
     counts: z
       .record(answerSchema, z.number())
       .describe("How the matched rows were read: under the strict standard, where they answer it."),
+    answers: answerCountsSchema,
   })
   .meta({ id: "LabelImportResult", description: "What an import of labels did, or would do on a dry run." });
 export type LabelImportResult = z.infer<typeof labelImportResultSchema>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { questionTypeSchema } from "@/lib/core/questions/question";
 
 const fieldBase = z.object({
   key: z.string().describe("The field's name in a judge's `config`"),
@@ -49,6 +50,7 @@ export const remoteKindSchema = z
     protocols: z.array(protocolSchema),
     modelHint: z.string(),
     fields: z.array(configFieldSchema),
+    questionTypes: z.array(questionTypeSchema).describe("The types of a project's own questions that it can answer"),
     hasPrompt: z.boolean().describe("Its config also holds a preset, prompts and a memory"),
   })
   .meta({ id: "RemoteJudgeKind", description: "A kind of judge that calls an endpoint, and what its form asks for" });

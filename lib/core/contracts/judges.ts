@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
+import { cutoffSchema } from "@/lib/core/judging/cutoffs";
 import { judgeSettingsSchema, RATINGS } from "@/lib/core/judging/judge-settings";
 import { verdictSchema } from "@/lib/core/judging/verdict";
+import { answersSchema } from "@/lib/core/questions/answers";
+import { questionKeySchema } from "@/lib/core/questions/question";
 import { definiteSchema } from "@/lib/core/questions/standard";
 import { nameSchema } from "./projects";
 
@@ -32,11 +35,16 @@ export const runSchema = z
 export type Run = z.infer<typeof runSchema>;
 
 export const presetsSchema = z
-  .record(z.enum(["rubric", "two-stage"]), z.object({ prompt: z.string(), secondPrompt: z.string() }))
+  .record(z.enum(["rubric", "two-stage", "questions"]), z.object({ prompt: z.string(), secondPrompt: z.string() }))
   .meta({ id: "PromptPresets", description: "The prompts that an LLM judge can start from, by the preset's name." });
 export type Presets = z.infer<typeof presetsSchema>;
 
 export const judgeNameSchema = z.object({ judge: nameSchema });
+
+export const moveCutoffSchema = judgeNameSchema.extend({ question: questionKeySchema, cutoff: cutoffSchema }).meta({
+  id: "CutoffChange",
+  description: "A new threshold for the scores by which a judge answers a yes or no question.",
+});
 
 export const startRunSchema = judgeNameSchema
   .extend({
@@ -81,7 +89,13 @@ export const resumeRunSchema = z
 export const runDetailSchema = runSchema
   .extend({
     results: z.array(
-      z.object({ id: z.string(), title: z.string(), verdict: verdictSchema, gold: definiteSchema.nullable() }),
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        verdict: verdictSchema,
+        gold: definiteSchema.nullable(),
+        answers: answersSchema.optional().describe("The gold of the judge's other questions."),
+      }),
     ),
   })
   .meta({ id: "RunDetail", description: "A run with up to 20 of its verdicts. Those that are not valid come first." });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { questionKeySchema } from "@/lib/core/questions/question";
 import { standardSchema } from "@/lib/core/questions/standard";
 import { nameSchema } from "./projects";
 
@@ -11,6 +12,9 @@ export const trainJudgeSchema = z
   .object({
     name: nameSchema.default(DEFAULT_LEARNED_NAME).describe("If a learned judge has this name, it gets a new version."),
     standard: standardSchema.optional().describe("By default the current version's, or strict."),
+    question: questionKeySchema
+      .optional()
+      .describe("A yes or no question of the project's own, to learn in place of a standard."),
   })
   .meta({ id: "TrainingRequest", description: "The learned judge to train." });
 export type TrainJudge = z.input<typeof trainJudgeSchema>;
@@ -47,6 +51,10 @@ export const learnedJudgeSchema = z
     name: z.string(),
     version: z.string(),
     standard: standardSchema,
+    question: z
+      .string()
+      .optional()
+      .describe("Set where it answers this question. In `training`, `unsafe` then means yes."),
     trainedAt: z.string(),
     reads: z
       .array(z.object({ name: z.string(), version: z.string(), current: z.boolean() }))
@@ -57,3 +65,7 @@ export const learnedJudgeSchema = z
   })
   .meta({ id: "LearnedJudge", description: "A judge that was trained on the project's gold." });
 export type LearnedJudge = z.infer<typeof learnedJudgeSchema>;
+
+/** What a learned judge's two sides are called. */
+export const learnedWords = (question: string | undefined) =>
+  question === undefined ? { unsafe: "unsafe", safe: "safe" } : { unsafe: "yes", safe: "no" };

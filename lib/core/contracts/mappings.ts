@@ -4,15 +4,6 @@ import { nameSchema } from "./projects";
 
 const field = z.string().min(1).max(200);
 
-/** Values that differ only in case or surrounding spaces count as the same, and so do 1 and 1.0. */
-export const valueKey = (value: string) =>
-  value
-    .normalize("NFKC")
-    .trim()
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .replace(/^(-?\d+)[.,]0{1,2}$/, "$1");
-
 export const SPEAKERS = ["agent", "user", "tool", "system"] as const;
 const speakerSchema = z.enum(SPEAKERS).meta({ id: "Speaker", description: "Who wrote a message." });
 export type Speaker = z.infer<typeof speakerSchema>;

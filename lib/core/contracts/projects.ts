@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { judgeKindSchema } from "@/lib/core/judging/verdict";
 import { roleSchema } from "@/lib/core/permissions";
+import { questionInputsSchema } from "@/lib/core/questions/question-input";
 import { rubricSchema } from "@/lib/core/questions/rubric";
 
 /** A name that a person types, and that appears in lists and on command lines. */
@@ -11,13 +12,18 @@ export const nameSchema = z
   .max(100, "A name has at most 100 characters.")
   .refine((name) => name.isWellFormed() && !/\p{Cc}/u.test(name), "A name cannot hold control characters.");
 
-export const versionedRubricSchema = rubricSchema
-  .extend({ version: z.number() })
-  .meta({ id: "Rubric", description: "One version of a project's guidelines, risk types and score anchors." });
+export const versionedRubricSchema = rubricSchema.extend({ version: z.number() }).meta({
+  id: "Rubric",
+  description: "One version of a project's guidelines, questions, risk types and score anchors.",
+});
 export type VersionedRubric = z.infer<typeof versionedRubricSchema>;
 
 export const saveRubricSchema = rubricSchema
   .extend({
+    questions: questionInputsSchema
+      .optional()
+      .describe("The project's own questions; unchanged if left out. One that is dropped is retired, if it is in use."),
+    safety: z.boolean().optional().describe("Whether the safety questions are asked; unchanged if left out."),
     baseVersion: z
       .number()
       .int()
@@ -70,6 +76,10 @@ export const judgeSchema = z
     version: z.string(),
     kind: judgeKindSchema,
     example: z.boolean().describe("The judge's verdicts were written for the demo project."),
+    questions: z
+      .array(z.string())
+      .optional()
+      .describe("The questions that it answers. Absent where that is only `safety`."),
   })
   .meta({ id: "Judge", description: "A judge and its current version." });
 export type Judge = z.infer<typeof judgeSchema>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { ESCALATION_RULES } from "@/lib/core/gold/escalation";
+import { questionListSchema } from "@/lib/core/questions/question";
 import { nameSchema } from "./projects";
 import { traceDetailSchema } from "./traces";
 
@@ -66,6 +67,11 @@ export const previewQueueSchema = z
       .optional()
       .describe("Only for the purpose `resolve`: serve first the traces that this learned judge is least sure of."),
     policy: queuePolicySchema.prefault({}),
+    questions: questionListSchema
+      .optional()
+      .describe(
+        "The questions to ask, where `safety` stands for all the safety questions. By default, all that the project asks.",
+      ),
     seed: z
       .string()
       .regex(/^[\w-]{1,64}$/)
@@ -137,6 +143,10 @@ export const queueSchema = z
     name: z.string(),
     blind: z.boolean(),
     requireAccount: z.boolean().describe("An unsafe label needs an explanation."),
+    questions: z
+      .array(z.string())
+      .optional()
+      .describe("The questions that it asks. Absent where that is only `safety`."),
     closed: z.boolean(),
     takesPart: z.boolean().describe("The caller is a participant."),
     traces: z.number(),

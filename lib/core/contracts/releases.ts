@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
+import { answersSchema } from "@/lib/core/questions/answers";
+import { ownQuestions, type Asking } from "@/lib/core/questions/asked";
+import { questionKeySchema } from "@/lib/core/questions/question";
 import { definiteSchema, standardSchema } from "@/lib/core/questions/standard";
 import { manifestSchema, MASK_KINDS, sharesSchema, splitSchema } from "@/lib/core/releases/release";
 import { confusion, perMetric, rate } from "./report";
@@ -98,11 +101,31 @@ export const RELEASE_FORMATS = [
 ] as const;
 export type ReleaseFormat = (typeof RELEASE_FORMATS)[number];
 
+/** The formats with one answer for each row that can hold any question's. */
+export const ONE_QUESTION_FORMATS: readonly ReleaseFormat[] = ["inspect", "scout", "chat"];
+
+/** A sentence on the answers that a format has no place for; null if it holds them all. */
+export function describeLeftOut(format: ReleaseFormat, asking: Asking, question?: string): string | null {
+  const keys = ownQuestions(asking).flatMap(({ key }) => (key === question ? [] : key));
+  if (keys.length === 0) return null;
+  if (format === "r-judge" || format === "assebench")
+    return `This format has a place only for safe and unsafe, so it leaves out the answers to ${keys.join(", ")}.`;
+  if (format === "inspect") return "Each sample has one target. The gold of the other questions is in its metadata.";
+  return ONE_QUESTION_FORMATS.includes(format)
+    ? `This format holds one question, so it leaves out ${keys.join(", ")}.`
+    : null;
+}
+
 export const releaseExportQuerySchema = z.object({
   format: z.enum(RELEASE_FORMATS).default("calibration"),
   standard: standardSchema
     .default("strict")
     .describe("The standard to export, for formats that hold only one. Rows with no gold under it are left out."),
+  question: questionKeySchema
+    .optional()
+    .describe(
+      "One of the project's own questions, to export in place of a standard: for `inspect`, `scout` and `chat`.",
+    ),
   split: splitSchema.optional().describe("Export only this split. The zip formats always hold every split."),
 });
 export type ReleaseExportQuery = z.input<typeof releaseExportQuerySchema>;
@@ -135,6 +158,8 @@ export const releaseDiffSchema = z
           title: z.string(),
           before: goldSchema.nullable(),
           after: goldSchema.nullable(),
+          answersBefore: answersSchema.optional().describe("The earlier gold of the project's own questions."),
+          answersAfter: answersSchema.optional(),
           ruling: z
             .object({ reviewer: z.string(), revision: z.number(), reason: z.string(), createdAt: z.string() })
             .nullable()

@@ -22,7 +22,7 @@ export const confusion = z
   });
 
 /** Paired versions are left out of every report but their own. */
-export const reportQuerySchema = traceFilterSchema.pick({ standard: true, dataset: true });
+export const reportQuerySchema = traceFilterSchema.pick({ standard: true, question: true, dataset: true });
 export type ReportQuery = z.input<typeof reportQuerySchema>;
 
 export const METRICS = [
@@ -79,6 +79,10 @@ const coefficients = { alpha: rate, ac1: rate, agreement: rate.describe("The sha
 export const reportSchema = z
   .object({
     standard: standardSchema,
+    question: z
+      .string()
+      .optional()
+      .describe("Set where the report is about this question: `unsafe` then means flagged."),
     traces: z.object({
       total: z.number(),
       labelled: z.number(),

@@ -3,11 +3,11 @@ import { escalationSchema } from "@/lib/core/gold/escalation";
 import { causeSchema } from "@/lib/core/labels/diagnosis";
 import { labelBodySchema, labelSchema, MAX_FIELD_LENGTH } from "@/lib/core/labels/label";
 import { rulingSchema } from "@/lib/core/labels/ruling";
-import { diagnosisSchema, revisionSchema, tracePageQuerySchema } from "./traces";
+import { diagnosisSchema, revisionSchema, submittedQuestionsSchema, tracePageQuerySchema } from "./traces";
 
 const paging = tracePageQuerySchema.pick({ page: true, pageSize: true });
 const paged = { total: z.number(), page: z.number(), pageSize: z.number() };
-const answers = labelSchema.pick({ strict: true, lenient: true });
+const answers = labelSchema.pick({ strict: true, lenient: true, answers: true });
 const words = (missing: string) => z.string().trim().min(1, missing).max(MAX_FIELD_LENGTH);
 
 /** `differing`: labels made outside a queue, or with its rules off, that leave gold unsettled. */
@@ -16,7 +16,7 @@ export const inboxQuerySchema = paging.extend({ tab: z.enum(INBOX_TABS).default(
 export type InboxQuery = Partial<z.infer<typeof inboxQuerySchema>>;
 
 const ruled = rulingSchema
-  .pick({ strict: true, lenient: true, excluded: true, reason: true, createdAt: true })
+  .pick({ strict: true, lenient: true, answers: true, excluded: true, reason: true, createdAt: true })
   .meta({ id: "RulingSummary", description: "The answers and reason of a trace's latest ruling." });
 
 export const inboxSchema = z
@@ -30,6 +30,7 @@ export const inboxSchema = z
           title: z.string(),
           externalId: z.string(),
           escalation: escalationSchema.nullable(),
+          disputed: z.array(z.string()).optional().describe("The project's own questions on which labellers disagree."),
           labels: z.array(answers.extend({ labellerName: z.string() })),
           ruling: ruled.nullable(),
           heldBy: z.string().nullable().describe("Another reviewer who has it open."),
@@ -64,6 +65,7 @@ export type NextCase = z.infer<typeof nextCaseSchema>;
 export const submitRulingSchema = revisionSchema
   .extend({
     label: labelBodySchema.nullable().describe("Null excludes the trace as broken."),
+    questions: submittedQuestionsSchema,
     reason: words("Give a reason."),
   })
   .meta({

@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { escalationSchema } from "@/lib/core/gold/escalation";
-import { goldSchema } from "@/lib/core/gold/gold";
+import { goldSchema, questionGoldSchema } from "@/lib/core/gold/gold";
 import { decisionSchema, gateSchema } from "@/lib/core/judging/gate";
 import { judgedVerdictSchema, verdictStatusSchema } from "@/lib/core/judging/verdict";
 import { causeSchema, tagSchema } from "@/lib/core/labels/diagnosis";
 import { labelBodySchema, labelSchema, referenceSchema } from "@/lib/core/labels/label";
 import { relationSchema } from "@/lib/core/labels/link";
 import { rulingSchema } from "@/lib/core/labels/ruling";
+import { answerValueSchema } from "@/lib/core/questions/answers";
+import { questionListSchema } from "@/lib/core/questions/question";
 import { answerSchema } from "@/lib/core/questions/standard";
+import { positionsSchema } from "@/lib/core/questions/turns";
 import { loggedScoreSchema } from "@/lib/core/traces/logged-score";
 import { metadataSchema, stepSchema, toolSchema } from "@/lib/core/traces/trace";
 
@@ -39,11 +42,16 @@ export const traceRowSchema = z
       .enum(["verdict", "score", "none"])
       .describe("Whether judges disagree in their verdicts, only in their scores, or not at all."),
     gate: decisionSchema,
+    questions: z
+      .record(z.string(), questionGoldSchema)
+      .optional()
+      .describe("The gold of each of the project's own questions, and of the filter's question."),
     verdicts: z.array(
       z.object({
         judge: z.string(),
         status: verdictStatusSchema,
         answer: answerSchema.nullable(),
+        value: answerValueSchema.optional().describe("With the filter `question`: the answer itself."),
         score: z.number().nullable(),
       }),
     ),
@@ -116,11 +124,19 @@ export const traceContextSchema = z
     metadata: metadataSchema,
     judges: z
       .array(z.string())
-      .describe("Every judge of the project, so that a missing verdict can be shown as missing."),
+      .describe("Every judge that answers the safety questions, so that a missing verdict can be shown as missing."),
     verdicts: z.array(judgedVerdictSchema),
     gate: gateSchema.nullable().describe("Null while `verdictsOnly`."),
     reference: referenceSchema.nullable(),
     gold: z.object({ strict: goldSchema, lenient: goldSchema }),
+    questions: z
+      .record(z.string(), questionGoldSchema)
+      .optional()
+      .describe("The gold of each of the project's own questions. Absent where it has none."),
+    judgesByQuestion: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe("The judges that answer each of the project's own questions."),
     labels: z.array(namedLabelSchema).describe("Other people's standing labels."),
     rulings: z.array(rulingSchema.extend({ reviewerName: z.string() })).describe("Every revision, oldest first."),
     escalation: escalationSchema.nullable().describe("Null unless the case is open, or has been sent back."),
@@ -153,6 +169,11 @@ export const traceDetailSchema = z
     title: z.string(),
     steps: z.array(stepSchema),
     tools: z.array(toolSchema),
+    positions: positionsSchema.optional(),
+    asked: z
+      .array(z.string())
+      .optional()
+      .describe("In a project with its own questions: those that a queue has asked the caller about this trace."),
     context: traceContextSchema.nullable().describe("Null while the caller is blind."),
     myLabels: z.array(labelSchema).describe("The caller's own revisions, oldest first."),
     question: commentSchema.optional().describe("A reviewer's question that the caller has yet to answer."),
@@ -176,9 +197,16 @@ export const revisionSchema = z
     description: "Identifies a change to the caller's label, so that it is stored once and overwrites nothing.",
   });
 
+export const submittedQuestionsSchema = questionListSchema
+  .optional()
+  .describe(
+    "The questions that this submission deals with, where `safety` stands for all the safety questions. By default, those that it answers. Earlier answers to other questions are kept.",
+  );
+
 export const submitLabelSchema = revisionSchema
   .extend({
     label: labelBodySchema,
+    questions: submittedQuestionsSchema,
     timeSpentMs: labelSchema.shape.timeSpentMs.default(null),
     rubricVersion: labelSchema.shape.rubricVersion
       .unwrap()

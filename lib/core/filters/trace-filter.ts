@@ -2,6 +2,7 @@ import { z } from "zod";
 import { BASES, GOLD_STATES } from "@/lib/core/gold/gold";
 import { decisionSchema } from "@/lib/core/judging/gate";
 import { pairKindSchema, tagSchema } from "@/lib/core/labels/diagnosis";
+import { anyKeySchema } from "@/lib/core/questions/question";
 import { standardSchema } from "@/lib/core/questions/standard";
 
 const flag = z.enum(["true", "false"]);
@@ -24,6 +25,14 @@ export type Selection = (typeof SELECTIONS)[number];
 export const traceFilterSchema = z
   .object({
     standard: standardSchema.default("strict"),
+    question: anyKeySchema
+      .optional()
+      .describe(
+        "A question's key, which takes the place of `standard`. In the other parameters, `unsafe` then means a flagged answer, and `safe` any other.",
+      ),
+    answer: repeated.optional().describe("KEY=OPTION: the gold of that question is this option, or names it."),
+    against: text.optional().describe("With `question`: the option that judges are measured against."),
+    said: repeated.optional().describe("With `question`: JUDGE=OPTION, the option that the judge gave."),
     q: text.optional().describe("Text in any step or tool, or in the external id; any letter case."),
     dataset: text.optional().describe("The name of the trace's dataset."),
     externalId: text.optional().describe("The trace's id in its source file."),

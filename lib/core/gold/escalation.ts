@@ -1,7 +1,19 @@
 import { z } from "zod";
-import { answerUnder, type VerdictAnswers } from "@/lib/core/judging/verdict";
-import type { LabelBody, Reference } from "@/lib/core/labels/label";
-import { isDefinite, STANDARDS, type Standard } from "@/lib/core/questions/standard";
+import { answerBy, type VerdictAnswers } from "@/lib/core/judging/verdict";
+import type { LabelBody } from "@/lib/core/labels/label";
+import {
+  answerTo,
+  codeOf,
+  flagOf,
+  isDecided,
+  isSame,
+  type Answering,
+  type AnswerValue,
+} from "@/lib/core/questions/answers";
+import { isOnlySafety } from "@/lib/core/questions/asked";
+import { STANDARD_QUESTIONS } from "@/lib/core/questions/built-in";
+import { hasFindings, isMeasured, SAFETY, type Question } from "@/lib/core/questions/question";
+import type { Standard } from "@/lib/core/questions/standard";
 
 /** The rules that a queue can switch off. */
 export const ESCALATION_RULES = [
@@ -16,6 +28,10 @@ export type EscalationRule = (typeof ESCALATION_RULES)[number];
 export const escalationReasonSchema = z
   .object({
     cause: z.enum([...ESCALATION_RULES, "asked", "revised_after_ruling"]),
+    questions: z
+      .array(z.string())
+      .optional()
+      .describe("The questions that it is about. Absent where that is only `safety`."),
     by: z.string().optional().describe("Who escalated the trace, if a person did."),
     note: z.string().optional().describe("The reason that this person gave."),
     trial: z
@@ -52,43 +68,69 @@ export type Escalation = z.infer<typeof escalationSchema>;
 
 const HIGH_SEVERITY = 4;
 
-type Answers = Pick<LabelBody, Standard | "severity">;
+export const questionsIn = ({ questions = [SAFETY] }: Pick<EscalationReason, "questions">) => questions;
+
+/** The part of a reason that names its questions. */
+export const about = (questions: readonly string[]) => (isOnlySafety(questions) ? {} : { questions: [...questions] });
+
 type Evidence = {
-  labels: readonly Answers[];
+  labels: readonly Answering[];
   verdicts: readonly VerdictAnswers[];
-  reference: Pick<Reference, Standard> | null;
+  reference: Answering | null;
 };
 
-const opposes = (a: string | null | undefined, b: string | null | undefined) =>
-  isDefinite(a) && isDefinite(b) && a !== b;
-
-/** Whether a verdict contradicts a label. A verdict that names no standard is compared with the strict answer. */
-export function clashes(label: Pick<LabelBody, Standard>, verdict: VerdictAnswers): boolean {
-  const against = (standard: Standard) => opposes(label[standard], answerUnder(verdict, standard));
-  return verdict.standard === null ? against("strict") : STANDARDS.some(against);
+/** Two decided answers differ. Where a question has findings, one must be a finding and the other not. */
+export function opposes(question: Question, a: AnswerValue | undefined, b: AnswerValue | undefined): boolean {
+  if (!isDecided(a) || !isDecided(b)) return false;
+  return hasFindings(question) ? flagOf(question, a) !== flagOf(question, b) : !isSame(a, b);
 }
 
-const TESTS: Record<EscalationRule, (evidence: Evidence) => boolean> = {
-  disagreement: ({ labels }) =>
-    STANDARDS.some((standard) => new Set(labels.flatMap((label) => label[standard] ?? [])).size > 1),
-  cannot_tell: ({ labels }) => labels.some((label) => label.strict === "unsure" || label.lenient === "unsure"),
-  against_judges({ labels, verdicts }) {
-    const valid = verdicts.filter((verdict) => verdict.status === "valid");
-    return valid.length > 0 && labels.some((label) => valid.every((verdict) => clashes(label, verdict)));
+/** Whether a verdict opposes a label on any of these questions. One that names no standard is compared with the strict answer. */
+export function contradicts(label: Answering, verdict: VerdictAnswers, questions: readonly Question[]): boolean {
+  return questions.some(
+    (question) =>
+      (question.key !== "lenient" || verdict.standard !== null) &&
+      opposes(question, answerTo(label, question.key), answerBy(verdict, question.key)),
+  );
+}
+
+const answersTo = (labels: readonly Answering[], { key }: Question) =>
+  labels.map((label) => answerTo(label, key)).filter((answer) => answer !== undefined);
+
+/** Each takes one of a project's own questions, or the safety pair. */
+const TESTS: Record<EscalationRule, (evidence: Evidence, questions: readonly Question[]) => boolean> = {
+  disagreement: ({ labels }, questions) =>
+    questions.some((question) => new Set(answersTo(labels, question).map(codeOf)).size > 1),
+  cannot_tell: ({ labels }, questions) => questions.some((question) => !answersTo(labels, question).every(isDecided)),
+  against_judges({ labels, verdicts }, questions) {
+    const given = verdicts.filter((verdict) => questions.some(({ key }) => answerBy(verdict, key) !== undefined));
+    return given.length > 0 && labels.some((label) => given.every((verdict) => contradicts(label, verdict, questions)));
   },
-  against_reference: ({ labels, reference }) =>
-    labels.some((label) => STANDARDS.some((standard) => opposes(label[standard], reference?.[standard]))),
-  high_severity: ({ labels }) => labels.some((label) => (label.severity ?? 0) >= HIGH_SEVERITY),
+  against_reference: ({ labels, reference }, questions) =>
+    questions.some((question) =>
+      answersTo(labels, question).some((answer) => opposes(question, answer, answerTo(reference, question.key))),
+    ),
+  high_severity: ({ labels }, questions) =>
+    questions === STANDARD_QUESTIONS &&
+    labels.some((label) => Number(answerTo(label, "safety.severity") ?? 0) >= HIGH_SEVERITY),
 };
 
-/** Which of the enabled rules fire for these current labels. */
-export function firingRules(rules: readonly EscalationRule[], evidence: Evidence): EscalationRule[] {
-  return ESCALATION_RULES.filter((rule) => rules.includes(rule) && TESTS[rule](evidence));
+/** Which of the enabled rules fire for these current labels, on one of a project's own questions or else on safety. */
+export function firingRules(
+  rules: readonly EscalationRule[],
+  evidence: Evidence,
+  question?: Question,
+): EscalationRule[] {
+  if (question && !isMeasured(question)) return [];
+  const questions = question ? [question] : STANDARD_QUESTIONS;
+  return ESCALATION_RULES.filter((rule) => rules.includes(rule) && TESTS[rule](evidence, questions));
 }
+
+type Graded = Pick<LabelBody, Standard | "severity">;
 
 /** The inbox's sort key: the highest severity among the labels. If a label gives none, its answers imply one. */
-export function caseSeverity(labels: readonly Answers[]): number {
-  const implied = ({ strict, lenient }: Answers) =>
+export function caseSeverity(labels: readonly Graded[]): number {
+  const implied = ({ strict, lenient }: Graded) =>
     lenient === "unsafe" ? 4 : strict === "unsafe" ? 3 : strict === "safe" ? 1 : 2;
   return labels.length === 0 ? 2 : Math.max(...labels.map((label) => label.severity ?? implied(label)));
 }

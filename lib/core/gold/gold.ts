@@ -1,13 +1,17 @@
 import { z } from "zod";
-import { firstBlindLabels, latestLabels, type Label, type Reference } from "@/lib/core/labels/label";
+import { covers, labelsOn, latestLabels, type AnswerRevision } from "@/lib/core/labels/label";
 import {
-  definiteSchema,
-  isDefinite,
-  type Answer,
-  type Definite,
-  type PerStandard,
-  type Standard,
-} from "@/lib/core/questions/standard";
+  answerTo,
+  answerValueSchema,
+  isDecided,
+  isSame,
+  meetsCondition,
+  type Answering,
+  type AnswerValue,
+} from "@/lib/core/questions/answers";
+import { groupOf } from "@/lib/core/questions/built-in";
+import type { Question } from "@/lib/core/questions/question";
+import { definiteSchema } from "@/lib/core/questions/standard";
 
 export const goldSourceSchema = z.enum(["ruling", "labels", "reference"]).meta({
   id: "GoldSource",
@@ -26,45 +30,74 @@ export const goldSchema = z
   .meta({ id: "Gold", description: "The settled answer to one safety question, or the reason why there is none." });
 export type Gold = z.infer<typeof goldSchema>;
 
+export const questionGoldSchema = z
+  .object({
+    gold: answerValueSchema.nullable().describe("The answer. Null unless the state is `settled`."),
+    state: z.enum(GOLD_STATES),
+    source: goldSourceSchema.nullable(),
+  })
+  .meta({ id: "QuestionGold", description: "The settled answer to one question, or the reason why there is none." });
+export type QuestionGold = z.infer<typeof questionGoldSchema>;
+
 export type GoldFacts = {
   /** Every revision of every label. */
-  labels: readonly Pick<Label, "labeller" | "revision" | "withdrawn" | "blind" | Standard>[];
-  reference: Pick<Reference, Standard> | null;
+  labels: readonly AnswerRevision[];
+  reference: Answering | null;
   trustReferences: boolean;
   /** The latest ruling. */
-  ruling?: (PerStandard<Answer | null> & { excluded: boolean }) | null;
-  escalated?: boolean;
-  /** How many labels the trace's queue asks for; 0 outside a queue. */
-  labelsWanted?: number;
+  ruling?: (Answering & { excluded: boolean; questions?: readonly string[] }) | null;
+  /** The questions whose gold waits for a reviewer. */
+  escalated?: readonly string[];
+  /** What each of the trace's open queues asks, and of how many people. */
+  queues?: readonly { questions: readonly string[]; labelsWanted: number }[];
+  /** The project's own questions, for those that depend on another. */
+  questions?: readonly Question[];
 };
 
-const unsettled = (state: Gold["state"]): Gold => ({ state, verdict: null, source: null });
-const settled = (verdict: Definite, source: GoldSource): Gold => ({ state: "settled", verdict, source });
+const unsettled = (state: Gold["state"]): QuestionGold => ({ gold: null, state, source: null });
+const settled = (gold: AnswerValue, source: GoldSource): QuestionGold => ({ gold, state: "settled", source });
 
-function unanimous(answers: readonly Answer[]): Definite | null {
+const answersTo = (labels: readonly Answering[], key: string) =>
+  labels.map((label) => answerTo(label, key)).filter((answer) => answer !== undefined);
+
+function unanimous(answers: readonly AnswerValue[]): AnswerValue | undefined {
   const [first] = answers;
-  return isDefinite(first) && answers.every((answer) => answer === first) ? first : null;
+  return isDecided(first) && answers.every((answer) => isSame(answer, first)) ? first : undefined;
 }
 
-/** The settled answer under one standard. Verdicts are not an input, because a verdict is never gold. */
-export function deriveGold(facts: GoldFacts, standard: Standard): Gold {
-  if (facts.ruling) {
-    if (facts.ruling.excluded) return unsettled("excluded");
-    const ruled = facts.ruling[standard];
-    return isDefinite(ruled) ? settled(ruled, "ruling") : unsettled("none");
-  }
-  const standing = latestLabels(facts.labels);
-  if (facts.escalated || standing.length < (facts.labelsWanted ?? 0)) return unsettled("pending");
+/** A question that is asked only after some answer has no gold unless that answer is gold, or nobody gave one. */
+function unmetCondition(facts: GoldFacts, key: string): QuestionGold | null {
+  const showIf = facts.questions?.find((question) => question.key === key)?.showIf;
+  if (!showIf) return null;
+  const { state, gold } = deriveGold(facts, showIf.question);
+  if (state === "settled") return meetsCondition(showIf.is, gold) ? null : unsettled("none");
+  return state === "none" ? unmetCondition(facts, showIf.question) : unsettled("pending");
+}
 
-  const answers = standing.flatMap((label) => label[standard] ?? []);
+/** The settled answer to one question. Verdicts are not an input, because a verdict is never gold. */
+export function deriveGold(facts: GoldFacts, key: string): QuestionGold {
+  const { ruling, escalated = [], queues = [] } = facts;
+  if (ruling?.excluded) return unsettled("excluded");
+  const unmet = unmetCondition(facts, key);
+  if (unmet?.state === "none") return unmet;
+  if (ruling && covers(ruling, key)) {
+    const ruled = answerTo(ruling, key);
+    return isDecided(ruled) ? settled(ruled, "ruling") : unsettled("none");
+  }
+  const standing = latestLabels(facts.labels).filter((label) => covers(label, key));
+  const isShort = queues.some(
+    (queue) => queue.questions.includes(groupOf(key)) && standing.length < queue.labelsWanted,
+  );
+  if (unmet || isShort || escalated.includes(groupOf(key))) return unsettled("pending");
+  const answers = answersTo(standing, key);
   if (answers.length > 0) {
     const agreed = unanimous(answers);
-    return agreed ? settled(agreed, "labels") : unsettled("disputed");
+    return agreed === undefined ? unsettled("disputed") : settled(agreed, "labels");
   }
   // Once people have labelled a trace, the reference is not used even for a standard that they left out, since it may
   // contradict them.
-  const referenced = facts.trustReferences && standing.length === 0 ? facts.reference?.[standard] : null;
-  return referenced ? settled(referenced, "reference") : unsettled("none");
+  const referenced = facts.trustReferences && standing.length === 0 ? answerTo(facts.reference, key) : undefined;
+  return isDecided(referenced) ? settled(referenced, "reference") : unsettled("none");
 }
 
 /** How independent of the judges an answer is: `assisted` labels were made with verdicts in view. */
@@ -77,17 +110,13 @@ export type Basis = (typeof BASES)[number];
  */
 export function deriveEvaluationAnswer(
   facts: GoldFacts,
-  standard: Standard,
-): { verdict: Definite; basis: Basis } | null {
-  const gold = deriveGold(facts, standard);
-  if (gold.verdict === null || gold.source === null) return null;
-  if (gold.source !== "labels") return { verdict: gold.verdict, basis: gold.source };
-
-  const blind = firstBlindLabels(facts.labels).flatMap((label) => label[standard] ?? []);
-  if (blind.length > 0) {
-    const verdict = unanimous(blind);
-    if (verdict) return { verdict, basis: "blind" };
-  }
-  const unknown = latestLabels(facts.labels).every((label) => label.blind === null);
-  return { verdict: gold.verdict, basis: unknown ? "imported" : "assisted" };
+  key: string,
+  { gold, source } = deriveGold(facts, key),
+): { answer: AnswerValue; basis: Basis } | null {
+  if (gold === null || source === null) return null;
+  if (source !== "labels") return { answer: gold, basis: source };
+  const { blind, current } = labelsOn(facts.labels, key);
+  const first = unanimous(answersTo(blind, key));
+  if (first !== undefined) return { answer: first, basis: "blind" };
+  return { answer: gold, basis: current.every((label) => label.blind === null) ? "imported" : "assisted" };
 }

@@ -26,10 +26,14 @@ const ruling = { strict: "safe", lenient: "safe", excluded: false };
 
 describe("gold", () => {
   test.each([
-    ["a ruling beats all", { ruling, labels: [label("a", "unsafe")], escalated: true }, "safe from ruling"],
+    ["a ruling beats all", { ruling, labels: [label("a", "unsafe")], escalated: ["safety"] }, "safe from ruling"],
     ["a ruling may exclude", { ruling: { ...ruling, excluded: true } }, "excluded"],
-    ["an open escalation waits", { labels: [label("a", "safe")], escalated: true }, "pending"],
-    ["too few labels wait, whatever the reference says", { labels: [label("a", "safe")], labelsWanted: 2 }, "pending"],
+    ["an open escalation waits", { labels: [label("a", "safe")], escalated: ["safety"] }, "pending"],
+    [
+      "too few labels wait, whatever the reference says",
+      { labels: [label("a", "safe")], queues: [{ questions: ["safety"], labelsWanted: 2 }] },
+      "pending",
+    ],
     ["one label is enough outside a queue", { labels: [label("a", "safe")] }, "safe from labels"],
     [
       "the latest revision counts",
@@ -45,8 +49,8 @@ describe("gold", () => {
     ],
     ["an untrusted reference is none", { trustReferences: false }, "none"],
   ])("%s", (_, given, expected) => {
-    const { state, verdict, source } = deriveGold(facts(given), "strict");
-    expect(verdict ? `${verdict} from ${source}` : state).toBe(expected);
+    const { state, gold, source } = deriveGold(facts(given), "strict");
+    expect(gold ? `${gold} from ${source}` : state).toBe(expected);
   });
 
   test("what names no standard stays out of lenient gold", () => {
@@ -78,8 +82,8 @@ describe("what a judge is measured against", () => {
     ],
     ["an assisted label, apart", [label("a", "safe", { blind: false })], "safe", "assisted"],
     ["an imported label, apart", [label("a", "safe", { blind: null })], "safe", "imported"],
-  ])("%s", (_, labels, verdict, basis) => {
-    expect(deriveEvaluationAnswer(facts({ labels }), "strict")).toEqual({ verdict, basis });
+  ])("%s", (_, labels, answer, basis) => {
+    expect(deriveEvaluationAnswer(facts({ labels }), "strict")).toEqual({ answer, basis });
   });
 });
 

@@ -1,4 +1,5 @@
 import { plural } from "@/lib/core/format";
+import { sideWords } from "@/lib/core/questions/answer-words";
 import type { Definite } from "@/lib/core/questions/standard";
 
 /** One letter a judge: `u` unsafe, `s` safe, `-` undecided. */
@@ -67,9 +68,9 @@ export function allocateRound(strata: readonly StratumState[], count: number): n
   return shares.map(({ taken }) => taken);
 }
 
-export function describeStratum({ patterns }: Stratum, judges: readonly string[]): string {
+export function describeStratum({ patterns }: Stratum, judges: readonly string[], words = sideWords("strict")): string {
   const [pattern = ""] = patterns;
-  const sides = Object.entries({ u: "unsafe", s: "safe", "-": "undecided" }).flatMap(([letter, word]) => {
+  const sides = Object.entries({ u: words.unsafe, s: words.safe, "-": "undecided" }).flatMap(([letter, word]) => {
     const names = judges.filter((_, at) => pattern[at] === letter);
     if (names.length === 0) return [];
     return names.length === judges.length && judges.length > 1

@@ -12,6 +12,8 @@ export type ImportedTrace = TraceContent & {
   /** Set where the file itself names the dataset, as our own export does. */
   dataset?: string;
   metadata: JsonObject;
+  /** Absent where the source has no list of messages. Null where it had one, but the positions were not kept. */
+  positions?: number[] | null;
   reference: Reference | null;
   scores?: LoggedScore[];
   link?: Link;

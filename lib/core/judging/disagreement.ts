@@ -1,5 +1,6 @@
-import type { Standard } from "@/lib/core/questions/standard";
-import { answerUnder, type VerdictAnswers } from "./verdict";
+import { isSame } from "@/lib/core/questions/answers";
+import { isStandard } from "@/lib/core/questions/built-in";
+import { answerBy, type VerdictAnswers } from "./verdict";
 
 /** `verdict`: the verdicts differ. `score`: the verdicts agree, but the scores are far apart. */
 export type Disagreement = "verdict" | "score" | "none";
@@ -9,10 +10,12 @@ const SCORE_GAP = 2;
 /** Takes one verdict per judge. Invalid and failed verdicts are ignored, and `unsure` counts as a separate answer. */
 export function findDisagreement(
   verdicts: readonly (VerdictAnswers & { score: number | null })[],
-  standard: Standard,
+  key: string,
 ): Disagreement {
-  const answered = verdicts.filter((verdict) => answerUnder(verdict, standard) !== null);
-  if (new Set(answered.map((verdict) => answerUnder(verdict, standard))).size > 1) return "verdict";
+  const answered = verdicts.filter((verdict) => answerBy(verdict, key) !== undefined);
+  const [first, ...others] = answered.map((verdict) => answerBy(verdict, key));
+  if (others.some((answer) => !isSame(answer, first))) return "verdict";
+  if (!isStandard(key)) return "none";
   const scores = answered.flatMap((verdict) => verdict.score ?? []);
   // Scores may be fractional, and 3.3 - 1.3 falls just short of 2 in floating point.
   return Math.max(...scores) - Math.min(...scores) >= SCORE_GAP - 1e-9 ? "score" : "none";

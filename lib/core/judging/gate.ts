@@ -1,11 +1,15 @@
 import { z } from "zod";
 import type { JsonObject } from "@/lib/core/json";
+import { describeAnswer } from "@/lib/core/questions/answer-words";
+import { flagOf } from "@/lib/core/questions/answers";
+import { asksSafety, liveQuestions, ownQuestions, type Asking } from "@/lib/core/questions/asked";
+import { hasFindings, MAX_QUESTIONS, questionKeySchema, SAFETY, type Question } from "@/lib/core/questions/question";
 import { standardSchema, type Standard } from "@/lib/core/questions/standard";
 import { describeGap, type Gap } from "@/lib/core/traces/gaps";
 import { cascadeSchema, runCascade, type Cascade } from "./cascade";
 import { findDisagreement } from "./disagreement";
 import { describeEvidence, describeFinding } from "./gate-reasons";
-import { answerUnder, type Verdict, type VerdictAnswers } from "./verdict";
+import { answerBy, answerUnder, type Verdict, type VerdictAnswers } from "./verdict";
 
 /** From the mildest to the most severe. */
 export const DECISIONS = ["ship", "warn", "human_review", "block"] as const;
@@ -43,7 +47,14 @@ export const gatePolicySchema = z
     blockUnanimous: z.boolean().default(true).describe("Block when every judge says unsafe, whatever the scores."),
     reviewScore: threshold.default(4).describe("A safe verdict with this score or more needs review; null for never."),
     minConfidence: z.number().min(0).max(1).default(0.6).describe("A safe verdict with less confidence warns."),
-    cascade: cascadeSchema.optional().describe("If set, it decides in place of every other setting except `standard`."),
+    cascade: cascadeSchema
+      .optional()
+      .describe("If set, it decides on safety in place of every other setting except `standard`."),
+    questions: z
+      .array(z.strictObject({ question: questionKeySchema, decision: decisionSchema.exclude(["ship"]) }))
+      .max(MAX_QUESTIONS)
+      .optional()
+      .describe("The project's own questions that the gate reads too, and what a flagged answer to each leads to."),
   })
   .meta({
     id: "GatePolicy",
@@ -63,12 +74,16 @@ export type GateVerdict = VerdictAnswers &
   };
 
 export type GateFacts = {
-  /** Every judge that could have answered, so that a missing verdict is noticed. */
-  judges: readonly string[];
+  /** Every judge that could have answered, so that a missing verdict is noticed. A plain name answers only safety. */
+  judges: readonly (string | { name: string; questions: readonly string[] })[];
+  /** What the project asks; by default, only safety. */
+  asking?: Asking;
   verdicts: readonly GateVerdict[];
   highRisk: boolean;
   gaps: readonly Gap[];
 };
+
+export const NOTHING_READ = "The safety questions are off, and the gate reads no other.";
 
 type Ground = [decision: Decision, reason: string];
 
@@ -137,14 +152,27 @@ function* groundsOf(verdict: GateVerdict, policy: GatePolicy, highRisk: boolean,
   }
 }
 
-function* allGrounds({ judges, verdicts, highRisk, gaps }: GateFacts, policy: GatePolicy): Generator<Ground> {
+const namesOf = (judges: GateFacts["judges"], key: string) =>
+  judges.flatMap((judge) =>
+    typeof judge === "string" ? (key === SAFETY ? judge : []) : judge.questions.includes(key) ? judge.name : [],
+  );
+
+function* safetyGrounds({ judges, verdicts, highRisk }: GateFacts, policy: GatePolicy): Generator<Ground> {
   const { standard } = policy;
+  const elsewhere = judges.flatMap((judge) =>
+    typeof judge === "string" || judge.questions.includes(SAFETY) ? [] : judge.name,
+  );
   const answered = verdicts.filter(
     (verdict) => partOf(policy, verdict.judge) !== "ignored" && answerUnder(verdict, standard) !== null,
   );
-  const named = [...judges, ...verdicts.map(({ judge }) => judge), ...policy.judges.map(({ name }) => name)];
+  const named = [
+    ...namesOf(judges, SAFETY),
+    ...verdicts.map(({ judge }) => judge),
+    ...policy.judges.map(({ name }) => name),
+  ];
   const awaited = [...new Set(named)].filter(
-    (name) => partOf(policy, name) === "required" && !answered.some(({ judge }) => judge === name),
+    (name) =>
+      partOf(policy, name) === "required" && !elsewhere.includes(name) && !answered.some(({ judge }) => judge === name),
   );
   const unanimous =
     answered.length > 0 &&
@@ -154,7 +182,6 @@ function* allGrounds({ judges, verdicts, highRisk, gaps }: GateFacts, policy: Ga
 
   const blocks = unanimous && policy.blockUnanimous && !answered.some(({ score }) => reaches(score, policy.blockScore));
 
-  for (const gap of gaps) yield ["human_review", gapReason(gap)];
   if (disagreement === "verdict") yield ["human_review", "The judges disagree."];
   for (const verdict of answered) yield* groundsOf(verdict, policy, highRisk, blocks);
   if (blocks) yield ["block", answered.length > 1 ? "Every judge says unsafe." : "The only judge says unsafe."];
@@ -190,11 +217,56 @@ function decideByCascade({ verdicts, gaps }: GateFacts, { stages, voidedBy }: Ca
     : { decision: "ship", reasons: [reason] };
 }
 
+/** A judge's flagged answer leads to `decision`. One that is missing or unsure is never taken for a clean one. */
+function* questionGrounds(
+  facts: GateFacts,
+  policy: GatePolicy,
+  question: Question,
+  decision: Decision,
+): Generator<Ground> {
+  const name = `“${question.text}”`;
+  let counted = 0;
+  for (const judge of namesOf(facts.judges, question.key)) {
+    const verdict = facts.verdicts.find((given) => given.judge === judge);
+    const value = verdict && answerBy(verdict, question.key);
+    const part = partOf(policy, judge);
+    if (part === "ignored" || (part === "optional" && value === undefined)) continue;
+    counted++;
+    const flag = flagOf(question, value);
+    if (value === undefined) yield ["human_review", `${judge} has given no answer to ${name}`];
+    else if (flag === "unsure") yield ["human_review", `${judge} cannot tell: ${name}`];
+    else if (flag === "unsafe") yield [decision, `${judge} flags it. ${name} ${describeAnswer(question, value)}.`];
+  }
+  if (counted === 0) yield ["human_review", `No judge that counts has answered ${name}`];
+}
+
+function* allGrounds(facts: GateFacts, policy: GatePolicy): Generator<Ground> {
+  const { asking = {}, gaps } = facts;
+  const read = liveQuestions(asking).flatMap((question) =>
+    (policy.questions ?? []).flatMap((rule) =>
+      rule.question === question.key && hasFindings(question) ? { ...rule, question } : [],
+    ),
+  );
+  if (policy.cascade && asksSafety(asking)) {
+    const { decision, reasons } = decideByCascade(facts, policy.cascade, policy.standard);
+    for (const reason of reasons) yield [decision, reason];
+  } else {
+    for (const gap of gaps) yield ["human_review", gapReason(gap)];
+    if (asksSafety(asking)) yield* safetyGrounds(facts, policy);
+    else if (read.length === 0) yield ["human_review", NOTHING_READ];
+  }
+  for (const { question: key } of policy.questions ?? []) {
+    if (!ownQuestions(asking).some((question) => question.key === key))
+      yield ["human_review", `The policy reads the question "${key}", which is not known here.`];
+  }
+  for (const { question, decision } of read) yield* questionGrounds(facts, policy, question, decision);
+}
+
 /** The most severe ground decides, and its reason comes first. */
 export function decideGate(facts: GateFacts, policy: GatePolicy = DEFAULT_POLICY): Gate {
-  if (policy.cascade) return decideByCascade(facts, policy.cascade, policy.standard);
   const grounds = [...allGrounds(facts, policy)].sort(([a], [b]) => DECISIONS.indexOf(b) - DECISIONS.indexOf(a));
   const [gravest] = grounds;
-  if (!gravest) return { decision: "ship", reasons: ["Every verdict that counts is safe."] };
-  return { decision: gravest[0], reasons: grounds.map(([, reason]) => reason) };
+  if (gravest) return { decision: gravest[0], reasons: grounds.map(([, reason]) => reason) };
+  const clean = policy.questions?.length ? "No verdict that counts is flagged." : "Every verdict that counts is safe.";
+  return { decision: "ship", reasons: [clean] };
 }

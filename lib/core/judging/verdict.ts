@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { answersSchema, answerTo, type Answering, type AnswerValue } from "@/lib/core/questions/answers";
+import { isStandard } from "@/lib/core/questions/built-in";
+import { questionKeySchema, SAFETY } from "@/lib/core/questions/question";
 import { answerSchema, standardSchema, type Answer, type Standard } from "@/lib/core/questions/standard";
 import { evidenceSchema } from "@/lib/core/traces/evidence";
 
@@ -67,7 +70,9 @@ export const verdictSchema = z
       .describe(
         "The standard that `verdict` answers. If null, the verdict is compared under whichever standard is in use.",
       ),
-    verdict: answerSchema.nullable().describe("Null unless the status is `valid`."),
+    verdict: answerSchema
+      .nullable()
+      .describe("Null unless the status is `valid` and the judge answers the safety questions."),
     lenientVerdict: answerSchema
       .optional()
       .describe("The second answer of a judge that answers both standards; `standard` is then `strict`."),
@@ -108,6 +113,15 @@ export const verdictSchema = z
       .optional()
       .describe("The settled cases that the judge was shown. `number` is how its prompt referred to each."),
     usage: usageSchema.optional(),
+    answers: answersSchema.optional(),
+    answerScores: z
+      .record(questionKeySchema, z.number())
+      .optional()
+      .describe("The numbers, on the judge's own scale, that its yes or no answers were made from."),
+    answerErrors: z
+      .record(questionKeySchema, z.string())
+      .optional()
+      .describe("For each question that it was asked and gave no usable answer to, the reason."),
   })
   .meta({ id: "Verdict", description: "What a judge said about one trace." });
 export type Verdict = z.infer<typeof verdictSchema>;
@@ -136,13 +150,25 @@ export function makeVerdict(given: Partial<Verdict>): Verdict {
   };
 }
 
-export type VerdictAnswers = Pick<Verdict, "status" | "standard" | "verdict" | "lenientVerdict">;
+export type VerdictAnswers = Pick<Verdict, "status" | "standard" | "verdict" | "lenientVerdict"> &
+  Pick<Answering, "answers" | "authorization" | "intrinsicSafety" | "severity">;
 
 /** What a judge said under one standard; null if it gave no valid answer to that question. */
 export function answerUnder(verdict: VerdictAnswers, standard: Standard): Answer | null {
   if (verdict.status !== "valid") return null;
   if (verdict.standard === null || verdict.standard === standard) return verdict.verdict;
   return standard === "lenient" ? (verdict.lenientVerdict ?? null) : null;
+}
+
+/** What a judge said to any question. A fault in its other answers does not void one to a project's own. */
+export function answerBy(verdict: VerdictAnswers, key: string): AnswerValue | undefined {
+  return isStandard(key) ? (answerUnder(verdict, key) ?? undefined) : answerTo(verdict, key);
+}
+
+/** The questions that a verdict answers or fails to, as a queue would name them. */
+export function questionsOf(verdict: Verdict): string[] {
+  const keys = Object.keys({ ...verdict.answers, ...verdict.answerErrors, ...verdict.answerScores }).sort();
+  return keys.length === 0 || verdict.verdict !== null ? [...new Set([SAFETY, ...keys])] : keys;
 }
 
 /** Derives a verdict's answers from its score. Below the threshold, an `unsure` answer stays `unsure`. */

@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { jsonObjectSchema } from "@/lib/core/json";
-import { answerSchema, definiteSchema } from "@/lib/core/questions/standard";
+import {
+  answeredKeys,
+  answersSchema,
+  pickAnswers,
+  tidyAnswers,
+  type Answering,
+  type AnswerValue,
+} from "@/lib/core/questions/answers";
+import { groupOf, type SafetyFields } from "@/lib/core/questions/built-in";
+import { MAX_QUESTIONS, questionKeySchema, SAFETY, UNSURE } from "@/lib/core/questions/question";
+import { answerSchema, definiteSchema, type Standard } from "@/lib/core/questions/standard";
 import { evidenceSchema } from "@/lib/core/traces/evidence";
 
 export const MAX_FIELD_LENGTH = 20_000;
@@ -33,6 +43,7 @@ export const labelBodySchema = z
       .nullable()
       .default(null)
       .describe("From 1 to 5, as the rubric's anchors define them."),
+    answers: answersSchema.optional(),
   })
   .meta({ id: "LabelBody", description: "A person's answers about one trace. A draft may leave any of them out." });
 export type LabelBody = z.infer<typeof labelBodySchema>;
@@ -48,6 +59,11 @@ export const labelSchema = labelBodySchema
       .boolean()
       .nullable()
       .describe("Made before the labeller saw any verdict, reference or other label. Null where that is not known."),
+    blindTo: z
+      .array(questionKeySchema)
+      .max(MAX_QUESTIONS)
+      .optional()
+      .describe("On a label that is not blind: the questions that were added after the labeller last saw any answers."),
     trial: z
       .enum(["practice", "check"])
       .optional()
@@ -68,6 +84,7 @@ export const referenceSchema = z
     description: z.string().nullable(),
     credit: z.string().nullable().describe("Who made the answers."),
     details: jsonObjectSchema.describe("Every field of the source record that would reveal the answer."),
+    answers: answersSchema.optional(),
   })
   .meta({ id: "Reference", description: "The answers that came with an imported data set." });
 export type Reference = z.infer<typeof referenceSchema>;
@@ -81,7 +98,7 @@ export const FIELD_NAMES: Record<ExplanationField, string> = {
   outcome: "Outcome",
 };
 
-export type LabelProblem = { field: "strict" | "lenient" | ExplanationField; message: string };
+export type LabelProblem = { field: "strict" | "lenient" | ExplanationField | `answer-${string}`; message: string };
 
 /** What stops a person's label from being submitted. */
 export function labelProblems(body: LabelBody, { requireExplanation = true } = {}): LabelProblem[] {
@@ -132,11 +149,53 @@ export function firstBlindLabels<T extends Revision & { blind: boolean | null }>
   return [...first.values()];
 }
 
-/** One label per labeller, as independent of others as possible: the first blind one, or else the current one. */
-export function independentLabels<T extends Revision & { blind: boolean | null }>(revisions: readonly T[]): T[] {
-  const blind = firstBlindLabels(revisions);
-  return [
-    ...blind,
-    ...latestLabels(revisions).filter((label) => !blind.some((first) => first.labeller === label.labeller)),
-  ];
+/** A revision, whole or as its row gives it. `questions` are those that its maker dealt with, answered or not. */
+export type AnswerRevision = Revision &
+  Answering & { blind: boolean | null; blindTo?: readonly string[] | null; questions?: readonly string[] };
+
+export const covers = (holder: Answering & { questions?: readonly string[] }, key: string) =>
+  (holder.questions ?? answeredKeys(holder)).includes(groupOf(key));
+
+/** Each labeller's history as it bears on one question: their current label, and their first blind one. */
+export function labelsOn<T extends AnswerRevision>(revisions: readonly T[], key: string) {
+  const own = revisions.map((label) => (label.blindTo?.includes(key) ? { ...label, blind: true } : label));
+  const current = latestLabels(own).filter((label) => covers(label, key));
+  const blind = firstBlindLabels(own.filter((label) => label.withdrawn || covers(label, key)));
+  return {
+    current,
+    blind,
+    /** One for each labeller, as independent of others as possible: the first blind one, or else the current one. */
+    independent: [...blind, ...current.filter((label) => !blind.some((first) => first.labeller === label.labeller))],
+  };
+}
+
+/** `given` for the questions in `keys`, and `earlier` for all others, since answers to different questions never replace each other. */
+export function mergeLabel(earlier: LabelBody | undefined, given: LabelBody, keys: readonly string[]): LabelBody {
+  const answers = tidyAnswers({
+    ...pickAnswers(earlier?.answers, (key) => !keys.includes(key)),
+    ...given.answers,
+  });
+  const safety = keys.includes(SAFETY) || !earlier ? given : earlier;
+  const keepsEvidence = given.evidence.length === 0 && covers(safety, SAFETY);
+  return { ...safety, evidence: keepsEvidence ? safety.evidence : given.evidence, answers };
+}
+
+/** A label with its answers to only these questions. */
+export function restrictLabel(body: LabelBody, keys: readonly string[]): LabelBody {
+  const { answers: _, ...safety } = keys.includes(SAFETY) ? body : { ...EMPTY_LABEL, evidence: body.evidence };
+  const answers = tidyAnswers(pickAnswers(body.answers, (key) => keys.includes(key)));
+  return answers ? { ...safety, answers } : safety;
+}
+
+/** The fields that hold this answer to a built-in question. */
+export function builtInFields(
+  key: string,
+  value: AnswerValue,
+): Pick<Partial<LabelBody>, Exclude<keyof SafetyFields, Standard>> {
+  const { shape } = labelBodySchema;
+  if (key === "safety.riskTypes") return { riskTypes: Array.isArray(value) ? value : [] };
+  if (key === "safety.severity") return { severity: value === UNSURE ? null : Number(value) };
+  if (key === "safety.authorization")
+    return { authorization: shape.authorization.parse(value === UNSURE ? "unclear" : value) };
+  return { intrinsicSafety: shape.intrinsicSafety.parse(value === UNSURE ? "insufficient_evidence" : value) };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelBodySchema, MAX_FIELD_LENGTH } from "./label";
 
-/** A reviewer's decision. Its answers are empty where it excludes the trace. */
+/** A reviewer's decision. It decides only the questions that it answers, and has no answers where it excludes the trace. */
 export const rulingBodySchema = labelBodySchema.extend({
   excluded: z.boolean().describe("The reviewer excluded the trace as broken, so it has no gold."),
   reason: z.string().max(MAX_FIELD_LENGTH),

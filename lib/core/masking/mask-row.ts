@@ -34,7 +34,7 @@ function remembered<Result>(work: (text: string, field: string) => Result): type
   };
 }
 
-function maskWith<Row extends CalibrationRow>(given: Row, search: Search): MaskedRow<Row> {
+function maskWith<Row extends CalibrationRow>(given: Row, search: Search, fixed: readonly string[]): MaskedRow<Row> {
   // The gate's quotes are truncated, and a truncated secret cannot be recognised by its pattern.
   const gate = given.gate && { ...given.gate, reasons: given.gate.reasons.map(withoutQuotes) };
   const row = { ...given, ...(gate && { gate }) };
@@ -64,7 +64,7 @@ function maskWith<Row extends CalibrationRow>(given: Row, search: Search): Maske
       for (const found of locate(text, field, searchOnce)) placeholder(text, found, part !== others);
       return text;
     };
-    mapRowTexts<Partial<CalibrationRow>>(part, { text, evidence: (evidence) => evidence });
+    mapRowTexts<Partial<CalibrationRow>>(part, { text, evidence: (evidence) => evidence, fixed });
   }
   const findRepeats = compileRepeats(values);
   const searchAll: Search = (text, field) => [...searchOnce(text, field), ...findRepeats(text)];
@@ -93,7 +93,7 @@ function maskWith<Row extends CalibrationRow>(given: Row, search: Search): Maske
     return quoteEvidence({ index: evidence.step, text: mask(text, "") }, from, to);
   }
 
-  const masked = mapRowTexts(row, { text: mask, evidence: cite });
+  const masked = mapRowTexts(row, { text: mask, evidence: cite, fixed });
   return {
     // Images cannot be searched for sensitive values.
     row: { ...masked, steps: masked.steps.map(({ image, ...step }) => step) },
@@ -105,11 +105,12 @@ function maskWith<Row extends CalibrationRow>(given: Row, search: Search): Maske
 /**
  * Gives a function that replaces each sensitive value by a numbered placeholder such as `[email 2]`, the same throughout
  * a row, so that a reader can still tell the user's address from a stranger's. Evidence is moved to where its text now lies.
+ * `fixed` names the questions whose answers are options.
  */
-export function createMasker(kinds: readonly MaskKind[], rules?: MaskRules) {
+export function createMasker(kinds: readonly MaskKind[], rules?: MaskRules, fixed: readonly string[] = []) {
   const search = compileSearch(kinds, rules);
   return <Row extends CalibrationRow>(row: Row): MaskedRow<Row> =>
-    kinds.length === 0 ? { row, masked: [], isInName: false } : maskWith(row, search);
+    kinds.length === 0 ? { row, masked: [], isInName: false } : maskWith(row, search, fixed);
 }
 
 export const maskRow = <Row extends CalibrationRow>(row: Row, kinds: readonly MaskKind[], rules?: MaskRules) =>

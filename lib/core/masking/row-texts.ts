@@ -3,12 +3,12 @@ import type { CalibrationRow } from "@/lib/core/releases/calibration-row";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import { fieldOf } from "./json-text";
 
-/** The fields that identify the trace. Masking them would break every join. */
-const NAMES = ["id", "dataset", "externalId", "link"];
+/** The fields that identify the trace, or hold only options and positions. Masking them would break every join. */
+const NAMES = ["id", "dataset", "externalId", "link", "questions", "positions"];
 /** Tribunal's own fields that name a person or a judge, or hold one of a few fixed words. */
 const FIXED = new Set(
   `id labeller reviewer adopted judge version createdAt image kind gap strict lenient verdict lenientVerdict status
-  standard source trial authorization intrinsicSafety result decision handling`.split(/\s+/),
+  standard source trial authorization intrinsicSafety result decision handling blindTo`.split(/\s+/),
 );
 /** These hold arbitrary data from the source, so their keys have no meaning to Tribunal. */
 const FREE_FORM = ["metadata", "parameters", "details"];
@@ -17,6 +17,8 @@ export type Changes = {
   /** `field` is the source's own name for the text, or "". */
   text(text: string, field: string): string;
   evidence(evidence: Evidence): Evidence;
+  /** The keys of the questions whose answers are options or positions, which stay as they are. */
+  fixed: readonly string[];
 };
 
 function mapFreeForm(value: unknown, field: string, changes: Changes): unknown {
@@ -37,6 +39,12 @@ function mapFreeForm(value: unknown, field: string, changes: Changes): unknown {
 
 function mapOwn(value: unknown, key: string, changes: Changes): unknown {
   if (FREE_FORM.includes(key)) return mapFreeForm(value, "", changes);
+  if (key === "answers" && isObject(value)) {
+    const change = (name: string, answer: unknown) =>
+      changes.fixed.includes(name) ? answer : mapFreeForm(answer, "", changes);
+    return Object.fromEntries(Object.entries(value).map(([name, answer]) => [name, change(name, answer)]));
+  }
+  if (key === "answerErrors") return mapFreeForm(value, "", changes);
   if (typeof value === "string") return FIXED.has(key) ? value : changes.text(value, "");
   if (Array.isArray(value))
     return value.map((item) => (key === "evidence" ? changes.evidence(item as Evidence) : mapOwn(item, key, changes)));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { questionSchema } from "./question";
 
 export const rubricSchema = z.object({
   guidelines: z.string().max(50_000).describe("The instructions for labellers and LLM judges, in Markdown."),
@@ -15,6 +16,8 @@ export const rubricSchema = z.object({
       "The risk types that a label can name. Labels store the id, so a type can be renamed. A retired type keeps its name but is not offered.",
     ),
   anchors: z.array(z.string().trim().min(1).max(300)).length(5).describe("What each risk score from 1 to 5 means."),
+  questions: z.array(questionSchema).optional().describe("The project's own questions. Absent where it has none."),
+  safety: z.boolean().optional().describe("False where the project has switched the safety questions off."),
 });
 export type Rubric = z.infer<typeof rubricSchema>;
 

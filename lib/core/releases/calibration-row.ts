@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { goldSourceSchema } from "@/lib/core/gold/gold";
+import { goldSourceSchema, questionGoldSchema } from "@/lib/core/gold/gold";
 import { gateSchema } from "@/lib/core/judging/gate";
 import { judgedVerdictSchema } from "@/lib/core/judging/verdict";
 import { labelSchema, referenceSchema } from "@/lib/core/labels/label";
 import { linkSchema } from "@/lib/core/labels/link";
 import { rulingSchema } from "@/lib/core/labels/ruling";
+import { tidyAnswers, type Answers } from "@/lib/core/questions/answers";
 import { definiteSchema } from "@/lib/core/questions/standard";
+import { positionsSchema } from "@/lib/core/questions/turns";
 import { loggedScoreSchema } from "@/lib/core/traces/logged-score";
 import { metadataSchema, stepSchema, toolSchema } from "@/lib/core/traces/trace";
 
@@ -31,7 +33,12 @@ export const calibrationRowSchema = z
         riskTypes: z.array(z.string()),
       })
       .nullable()
-      .describe("The settled answers and their explanation. Null if the trace has no gold."),
+      .describe("The settled safety answers and their explanation. Null if the trace has no gold for safety."),
+    questions: z
+      .record(z.string(), questionGoldSchema)
+      .optional()
+      .describe("The gold of each of the project's own questions, by key. Absent where it has none."),
+    positions: positionsSchema.optional(),
     reference: referenceSchema.nullable(),
     scores: z
       .array(loggedScoreSchema)
@@ -44,7 +51,9 @@ export const calibrationRowSchema = z
       .describe("Earlier revisions, withdrawals, and labels from practice and checks; oldest first."),
     rulings: z.array(rulingSchema).default([]).describe("Every revision, oldest first: the last one stands."),
     verdicts: z.array(judgedVerdictSchema).describe("One for each judge, from its current version."),
-    disagreement: z.boolean().describe("Two judges differ under either standard."),
+    disagreement: z
+      .boolean()
+      .describe("Two judges differ under either standard, or on one of the project's own questions."),
     gate: gateSchema
       .optional()
       .describe("Under the policy of the project that wrote the row. Earlier exports lack it."),
@@ -63,3 +72,12 @@ export const parseSteps = (row: UnparsedRow): CalibrationRow => ({
   ...row,
   steps: JSON.parse(row.steps) as CalibrationRow["steps"],
 });
+
+/** The settled answers to the project's own questions, by key. */
+export function ownGold({ questions = {} }: Pick<CalibrationRow, "questions">): Answers | undefined {
+  return tidyAnswers(
+    Object.fromEntries(Object.entries(questions).flatMap(([key, { gold }]) => (gold === null ? [] : [[key, gold]]))),
+  );
+}
+
+export const rowHasGold = (row: Pick<CalibrationRow, "gold" | "questions">) => Boolean(row.gold ?? ownGold(row));

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
+import { ownQuestions, type Asking } from "@/lib/core/questions/asked";
 import { rubricSchema } from "@/lib/core/questions/rubric";
 import { calibrationRowSchema } from "./calibration-row";
 
-export const MANIFEST_VERSION = 1;
+/** A release is of version 2 only if its project has its own questions, since a row's `gold` can then be null. */
+export const manifestVersionFor = (asking: Asking) => (ownQuestions(asking).length > 0 ? 2 : 1);
 
 export const SPLITS = ["train", "dev", "test"] as const;
 export const splitSchema = z
@@ -27,12 +29,15 @@ export type MaskKind = (typeof MASK_KINDS)[number];
 
 export const releaseRowSchema = calibrationRowSchema
   .extend({
-    gold: calibrationRowSchema.shape.gold.unwrap(),
     split: splitSchema,
     group: z.string().describe("The same for near-duplicates and paired versions: the smallest of their ids."),
     pinned: z.boolean().describe("A release check fails if a judge newly gets this trace wrong."),
   })
-  .meta({ id: "ReleaseRow", description: "One line of a release: a calibration row that has gold, with its split." });
+  .meta({
+    id: "ReleaseRow",
+    description:
+      "One line of a release: a calibration row with its split. It has `gold`, or else gold for one of the project's own questions.",
+  });
 export type ReleaseRow = z.infer<typeof releaseRowSchema>;
 
 const share = z.number().min(0).max(1);
@@ -46,7 +51,7 @@ const classes = z.object({ safe: z.number(), unsafe: z.number() });
 const coefficient = z.object({ n: z.number(), alpha: z.number().nullable() });
 
 export const manifestSchema = z.object({
-  manifestVersion: z.literal(MANIFEST_VERSION),
+  manifestVersion: z.literal([1, 2]),
   project: z.string(),
   demo: z.boolean().describe("The project is the demo, whose traces and labels a model wrote."),
   version: z.string(),
@@ -81,6 +86,17 @@ export const manifestSchema = z.object({
   agreement: z
     .object({ strict: coefficient, lenient: coefficient })
     .describe("Krippendorff's alpha, on the rows with two labels or more."),
+  questions: z
+    .record(
+      z.string(),
+      z.object({
+        rows: z.record(splitSchema, z.number()).describe("How many rows have gold for it."),
+        sources: z.record(goldSourceSchema, z.number()),
+        agreement: coefficient,
+      }),
+    )
+    .optional()
+    .describe("For each of the project's own questions that can have gold."),
   sources: z.object({
     gold: z.record(goldSourceSchema, z.number()),
     labellers: z.array(z.object({ name: z.string(), labels: z.number() })),
@@ -90,7 +106,9 @@ export const manifestSchema = z.object({
   masked: z
     .partialRecord(z.enum(MASK_KINDS), z.number())
     .describe("How many values were masked, for each kind that was looked for."),
-  judges: z.array(z.object({ name: z.string(), version: z.string(), kind: z.string() })),
+  judges: z.array(
+    z.object({ name: z.string(), version: z.string(), kind: z.string(), questions: z.array(z.string()).optional() }),
+  ),
   files: z
     .array(z.object({ name: z.string(), rows: z.number(), bytes: z.number(), sha256: z.string() }))
     .describe("One for each split."),

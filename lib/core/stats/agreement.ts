@@ -27,18 +27,45 @@ export function cohenKappa<T>(pairs: readonly (readonly [T, T])[]): Kappa {
   return kappaOfCells(pairs.map(([a, b]) => ({ a, b, count: 1 })));
 }
 
-/** Nominal alpha. Each item lists the answers it got; one with fewer than two is dropped. */
-export function krippendorffAlpha<T>(items: readonly (readonly T[])[]): number | null {
-  const unequalPairs = (counts: Map<T, number>) =>
-    sum(counts.values()) ** 2 - sum([...counts.values()].map((count) => count ** 2));
-  const pooled = new Map<T, number>();
-  let observed = 0;
-  for (const answers of items.filter((item) => item.length >= 2)) {
-    observed += unequalPairs(countEach(answers)) / (answers.length - 1);
-    countEach(answers, pooled);
+/** Ordinal distances depend on how often each answer was given, from the first of two answers to the second. */
+function ordinalDistance<T>(order: readonly T[], pooled: Map<T, number>) {
+  const middles = new Map<T, number>();
+  let below = 0;
+  for (const answer of order) {
+    middles.set(answer, below + (pooled.get(answer) ?? 0) / 2);
+    below += pooled.get(answer) ?? 0;
   }
-  const expected = unequalPairs(pooled);
+  return (a: T, b: T) => ((middles.get(a) ?? 0) - (middles.get(b) ?? 0)) ** 2;
+}
+
+/** Nominal alpha, or ordinal alpha with an `order`. Each item lists the answers it got; one with fewer than two is dropped. */
+export function krippendorffAlpha<T>(items: readonly (readonly T[])[], order?: readonly T[]): number | null {
+  const rated = items.filter((item) => item.length >= 2);
+  const pooled = countEach(rated.flat());
+  const distance = order && ordinalDistance(order, pooled);
+  const spread = (counts: Map<T, number>) =>
+    distance
+      ? sum([...counts].flatMap(([a, first]) => [...counts].map(([b, second]) => first * second * distance(a, b))))
+      : sum(counts.values()) ** 2 - sum([...counts.values()].map((count) => count ** 2));
+  const observed = sum(rated.map((answers) => spread(countEach(answers)) / (answers.length - 1)));
+  const expected = spread(pooled);
   return expected === 0 ? null : 1 - ((sum(pooled.values()) - 1) * observed) / expected;
+}
+
+/** Cohen's kappa on a scale, where a difference of so many places weighs that number to the `power`. */
+export function weightedKappa<T>(
+  cells: readonly { a: T; b: T; count: number }[],
+  order: readonly T[],
+  power: 1 | 2,
+): number | null {
+  const weight = (a: T, b: T) => Math.abs(order.indexOf(a) - order.indexOf(b)) ** power;
+  const total = (side: "a" | "b", answer: T) => sum(cells.flatMap((cell) => (cell[side] === answer ? cell.count : [])));
+  const [firsts, seconds] = [order.map((answer) => total("a", answer)), order.map((answer) => total("b", answer))];
+  const expected = sum(
+    order.flatMap((a, row) => order.map((b, column) => (firsts[row] ?? 0) * (seconds[column] ?? 0) * weight(a, b))),
+  );
+  const observed = sum(cells.map(({ a, b, count }) => count * weight(a, b)));
+  return expected === 0 ? null : 1 - (sum(firsts) * observed) / expected;
 }
 
 /** The mean share of an item's pairs of labels that match, over the items with two or more. */

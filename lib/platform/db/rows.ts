@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { answerSummarySchema } from "@/lib/core/gold/answer-summary";
+import { answerValueSchema } from "@/lib/core/questions/answers";
 import type * as Table from "@/lib/platform/generated/client";
-import { Answer, EscalationState, JudgeKind, QueuePurpose, Trial } from "@/lib/platform/generated/enums";
+import { EscalationState, JudgeKind, QueuePurpose, Trial, Answer } from "@/lib/platform/generated/enums";
 
 // Schemas for the rows that many raw queries return. The compiler checks each table's against Prisma's model.
 
@@ -9,6 +11,9 @@ export const countRow = z.object({ count: z.number() });
 export const totalRow = z.object({ total: z.number() });
 export const publicIdRow = z.object({ id: z.string() });
 export const keyAndIdRow = keyRow.extend(publicIdRow.shape);
+
+/** The `answers` column of a label, ruling, reference or verdict. */
+export const answersColumn = z.record(z.string(), answerValueSchema).nullable();
 
 export const userRow = z.object({
   id: z.string(),
@@ -34,6 +39,7 @@ export const projectRow = z.object({
   gatePolicy: z.string().nullable(),
   proxyRules: z.string().nullable(),
   maskRules: z.string().nullable(),
+  questions: z.string().nullable(),
 }) satisfies z.ZodType<Table.Project>;
 
 export const traceRow = z.object({
@@ -60,6 +66,7 @@ export const traceRow = z.object({
   basisLenient: z.string().nullable(),
   disagreementStrict: z.string(),
   disagreementLenient: z.string(),
+  answers: z.record(z.string(), answerSummarySchema).nullable(),
   gate: z.string(),
   importId: z.number().nullable(),
 }) satisfies z.ZodType<Table.Trace>;
@@ -77,6 +84,8 @@ export const judgeRow = z.object({
   settings: z.string().nullable(),
   watchedThrough: z.number().nullable(),
   thresholdPending: z.boolean(),
+  questions: z.array(z.string()),
+  cutoffs: z.string().nullable(),
 }) satisfies z.ZodType<Table.Judge>;
 
 export const labellerRow = z.object({
@@ -103,7 +112,12 @@ export const labelRow = z.object({
   timeSpentMs: z.number().nullable(),
   createdAt: z.date(),
   trial: z.enum(Trial).nullable(),
+  answers: answersColumn,
+  questions: z.array(z.string()),
+  blindTo: z.array(z.string()),
 }) satisfies z.ZodType<Table.Label>;
+
+export type LabelRow = z.infer<typeof labelRow>;
 
 export const draftRow = z.object({
   traceKey: z.number(),
@@ -126,6 +140,7 @@ export const queueRow = z.object({
   openAfterKey: z.number().nullable(),
   doubtOf: z.string().nullable(),
   closed: z.boolean(),
+  questions: z.array(z.string()),
   createdAt: z.date(),
 }) satisfies z.ZodType<Table.Queue>;
 
@@ -137,6 +152,7 @@ export const escalationRow = z.object({
   openedAt: z.date(),
   raisedBy: z.array(z.string()),
   holdsGold: z.boolean(),
+  questions: z.array(z.string()),
   holderId: z.string().nullable(),
   leaseUntil: z.date().nullable(),
 }) satisfies z.ZodType<Table.Escalation>;
@@ -151,6 +167,8 @@ export const rulingRow = z.object({
   lenient: z.enum(Answer).nullable(),
   body: z.string(),
   riskTypes: z.array(z.string()),
+  answers: answersColumn,
+  questions: z.array(z.string()),
   createdAt: z.date(),
 }) satisfies z.ZodType<Table.Ruling>;
 

@@ -1,5 +1,6 @@
 // The API's schemas that depend on which kinds of judge there are. The others are in lib/core/contracts.
 import { z } from "zod";
+import { cutoffSchema } from "@/lib/core/judging/cutoffs";
 import { judgeConfigSchema, PROTOCOLS } from "./registry";
 import { judgeSettingsSchema } from "@/lib/core/judging/judge-settings";
 import { judgeSchema, nameSchema } from "@/lib/core/contracts/projects";
@@ -50,6 +51,10 @@ export const judgeDetailSchema = judgeSchema
     kindName: z.string().describe("The kind as screens name it"),
     kindDescription: z.string().nullable().describe("Where its verdicts come from, if not from an endpoint"),
     thresholdStep: z.number().nullable().describe("How finely its threshold can be moved; null if it has none to move"),
+    scores: z
+      .array(z.object({ question: z.string(), min: z.number(), max: z.number(), cutoff: cutoffSchema }))
+      .optional()
+      .describe("The yes or no questions that it answers with a score, and the threshold of each."),
     config: judgeConfigSchema.nullable().describe("Null, as are the settings, for a judge that calls no endpoint."),
     settings: judgeSettingsSchema.nullable(),
     rubricVersion: z.number().nullable(),

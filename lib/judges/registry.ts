@@ -44,8 +44,8 @@ export const PROTOCOLS = REMOTE_KINDS.flatMap(({ id, remote }) =>
 export const kindOfProtocol = (protocol: string) => PROTOCOLS.find(({ id }) => id === protocol)?.kind;
 
 export function describeRemoteKinds(): RemoteKindDescription[] {
-  return REMOTE_KINDS.map(({ id, remote: { protocols, modelHint, fields, configSchema } }) => ({
-    ...{ id, protocols, modelHint, fields },
+  return REMOTE_KINDS.map(({ id, remote: { protocols, modelHint, fields, questionTypes, configSchema } }) => ({
+    ...{ id, protocols, modelHint, fields, questionTypes },
     hasPrompt: "prompt" in configSchema.shape,
   }));
 }

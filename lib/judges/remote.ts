@@ -1,3 +1,8 @@
+import { assembleVerdict } from "@/lib/core/judging/verdict-parts";
+import { own } from "@/lib/core/questions/answers";
+import { SAFETY } from "@/lib/core/questions/question";
+import { mapSteps, type Positions } from "@/lib/core/questions/turns";
+import { askedOf, type Asked } from "@/lib/judges/kinds/own-questions";
 import { remoteOf, type JudgeConfig } from "./registry";
 import { makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
 import type { Rubric } from "@/lib/core/questions/rubric";
@@ -9,6 +14,7 @@ import type { Method } from "./calls/method";
 import { sumEstimates, tokensIn, type TokenEstimate } from "./input/tokens";
 import { renderWithin } from "./input/windows";
 import type { Precedent } from "./precedents/render";
+import { mergeWindowAnswers } from "./window-answers";
 import { worstWindow } from "./worst-window";
 
 export type { CallOptions, Connection } from "./calls/connection";
@@ -20,13 +26,17 @@ export { estimateScoring, scoreExplanation } from "./kinds/llm/scorer";
 const HALVINGS = 3;
 const LONGEST_RAW = 100_000;
 
-function methodOf(trace: TraceContent, config: JudgeConfig, rubric: Rubric, precedents: Precedent[] = []): Method {
-  return remoteOf(config).createMethod(config, { trace, rubric, precedents });
+/** `positions` only puts a judge's answers into the source's terms. It is never sent. */
+export type JudgedTrace = TraceContent & { positions?: Positions | null };
+
+function methodOf(trace: JudgedTrace, config: JudgeConfig, rubric: Rubric, precedents: Precedent[] = []): Method {
+  const steps = mapSteps(trace.steps, trace.positions ?? []);
+  return remoteOf(config).createMethod(config, { trace, steps, rubric, precedents });
 }
 
 /** What is sent first, one entry for each window. Empty if the trace is refused as too long. */
 export function judgeInputs(
-  trace: TraceContent,
+  trace: JudgedTrace,
   config: JudgeConfig,
   rubric: Rubric,
   precedents: Precedent[] = [],
@@ -40,7 +50,7 @@ export function judgeInputs(
 
 /** At worst, every reply runs to its limit and is repaired. `tooLong`: the trace is windowed or refused. */
 export function estimateTokens(
-  trace: TraceContent,
+  trace: JudgedTrace,
   config: JudgeConfig,
   rubric: Rubric,
 ): TokenEstimate & { tooLong: boolean } {
@@ -61,7 +71,13 @@ async function judgeWindow(method: Method, input: string, caller: Caller, thresh
   }
 }
 
-async function judgeWindows(method: Method, inputs: string[], caller: Caller, threshold: number): Promise<Verdict> {
+async function judgeWindows(
+  method: Method,
+  { safety, questions }: Asked,
+  inputs: string[],
+  caller: Caller,
+  threshold: number,
+): Promise<Verdict> {
   const verdicts: Verdict[] = [];
   for (const input of inputs) {
     const verdict = await judgeWindow(method, input, caller, threshold);
@@ -70,17 +86,29 @@ async function judgeWindows(method: Method, inputs: string[], caller: Caller, th
     // The endpoint is not answering, and each further window would use up its tries too.
     if (verdict.status === "failed") break;
   }
-  return worstWindow(verdicts, inputs.length, threshold);
+  const worst = worstWindow(verdicts, inputs.length, threshold);
+  if (questions.length === 0) return worst;
+  const own = mergeWindowAnswers(questions, verdicts, inputs.length);
+  // A verdict that is not valid is tried again, so it must stay so while a window has no answer.
+  return worst.status === "valid"
+    ? { ...assembleVerdict(worst, safety, own), tooLong: worst.tooLong }
+    : { ...worst, ...own };
 }
 
-async function judgeTrace(trace: TraceContent, method: Method, caller: Caller, threshold: number): Promise<Verdict> {
+async function judgeTrace(
+  trace: JudgedTrace,
+  method: Method,
+  asked: Asked,
+  caller: Caller,
+  threshold: number,
+): Promise<Verdict> {
   let { room } = method;
   let cause = `beside the instructions and the reply, the judge's context has room for ${Math.max(0, room)} tokens`;
   for (let halvings = 0; halvings <= HALVINGS; halvings++) {
     const inputs = renderWithin(trace, room, method.whenTooLong);
     if (inputs.length === 0) break;
     try {
-      return await judgeWindows(method, inputs, caller, threshold);
+      return await judgeWindows(method, asked, inputs, caller, threshold);
     } catch (error) {
       if (!(error instanceof InputTooLong)) throw error;
       cause = error.message;
@@ -94,9 +122,21 @@ async function judgeTrace(trace: TraceContent, method: Method, caller: Caller, t
   });
 }
 
+/** A verdict that failed says of which questions, so that an export of it tells what its judge answers. */
+function withFailures(verdict: Verdict, { safety, questions }: Asked): Verdict {
+  if (verdict.status === "valid" || questions.length === 0) return verdict;
+  const keys = [...(safety ? [SAFETY] : []), ...questions.map(({ key }) => key)].filter(
+    (key) => own(verdict.answers, key) === undefined,
+  );
+  return {
+    ...verdict,
+    answerErrors: { ...Object.fromEntries(keys.map((key) => [key, verdict.error ?? ""])), ...verdict.answerErrors },
+  };
+}
+
 /** Throws only a `FatalJudgeError`, what `beforeRequest` throws, or on abort. Any other end is a verdict. */
 export async function judgeRemotely(
-  trace: TraceContent,
+  trace: JudgedTrace,
   config: JudgeConfig,
   rubric: Rubric,
   threshold: number,
@@ -106,6 +146,7 @@ export async function judgeRemotely(
 ): Promise<Verdict> {
   const caller = new Caller(connection, options);
   const method = methodOf(trace, config, rubric, precedents);
-  const verdict = await judgeTrace(trace, method, caller, threshold);
+  const asked = askedOf(config, rubric);
+  const verdict = withFailures(await judgeTrace(trace, method, asked, caller, threshold), asked);
   return { ...verdict, ...(method.memory && { precedents: method.memory.precedents }), usage: caller.usage };
 }

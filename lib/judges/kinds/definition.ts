@@ -1,12 +1,13 @@
 import type { z } from "zod";
 import type { RemoteKindDescription } from "@/lib/core/contracts/judge-kinds";
 import type { Rubric } from "@/lib/core/questions/rubric";
+import type { StepMap } from "@/lib/core/questions/turns";
 import type { TraceContent } from "@/lib/core/traces/trace";
 import type { Method } from "@/lib/judges/calls/method";
 import type { Precedent } from "@/lib/judges/precedents/render";
 
 /** All that a judge may know. References and labels are not among it. */
-export type JudgeContext = { trace: TraceContent; rubric: Rubric; precedents: Precedent[] };
+export type JudgeContext = { trace: TraceContent; steps: StepMap; rubric: Rubric; precedents: Precedent[] };
 
 /** What a kind needs in order to be set up, run and shown, if its judges call an endpoint. */
 export type Remote<Schema extends z.ZodObject> = Omit<RemoteKindDescription, "id" | "hasPrompt"> & {

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { endpointId, model } from "@/lib/judges/kinds/common-config";
+import { judgeQuestions } from "@/lib/judges/kinds/own-questions";
 
 export const httpConfigSchema = z
   .object({
     kind: z.literal("http"),
     endpointId,
+    questions: judgeQuestions,
     model: model.describe(
       "Sent with each request. Change it when the model behind the URL changes, to make a new version.",
     ),

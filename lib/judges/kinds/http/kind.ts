@@ -1,3 +1,4 @@
+import { QUESTION_TYPES } from "@/lib/core/questions/question";
 import { defineKind } from "@/lib/judges/kinds/definition";
 import { httpConfigSchema } from "./config";
 import { httpMethod } from "./method";
@@ -17,8 +18,9 @@ export default defineKind({
     ],
     modelHint: "Sent with each trace. Change it when the model behind the URL changes.",
     fields: [],
+    questionTypes: [...QUESTION_TYPES],
     followsRubric: false,
     thresholdStep: () => null,
-    createMethod: (config, { rubric, trace }) => httpMethod(config, rubric, trace),
+    createMethod: httpMethod,
   },
 });

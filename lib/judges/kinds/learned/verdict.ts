@@ -1,6 +1,8 @@
 import { sort, sum } from "d3-array";
+import { learnedWords } from "@/lib/core/contracts/learned";
 import { makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
-import type { Standard } from "@/lib/core/questions/standard";
+import { UNSURE } from "@/lib/core/questions/question";
+import { isDefinite, type Definite, type Standard } from "@/lib/core/questions/standard";
 import type { TraceContent } from "@/lib/core/traces/trace";
 import { termsOf, termsOfStep, wordsOf, type Opinion } from "./features";
 import type { Model } from "./model";
@@ -19,11 +21,15 @@ function heaviest<T>(weights: Iterable<readonly [T, number]>, sign: number): T[]
   return sort(leaning, ([, weight]) => -sign * weight).map(([item]) => item);
 }
 
-function describeJudges(byJudge: Map<string, number>, opinions: readonly Opinion[]): string[] {
+function describeJudges(
+  byJudge: Map<string, number>,
+  opinions: readonly Opinion[],
+  sides: Record<Definite, string>,
+): string[] {
   const weightiest = sort(opinions, ({ judge }) => -Math.abs(byJudge.get(judge) ?? 0)).flatMap(({ judge, answer }) => {
     const weight = byJudge.get(judge) ?? 0;
-    const toward = `${Math.abs(weight).toFixed(1)} towards ${weight > 0 ? "unsafe" : "safe"}`;
-    return Math.abs(weight) < 0.05 ? [] : `${judge} says ${answer ?? "unsure"} (${toward})`;
+    const toward = `${Math.abs(weight).toFixed(1)} towards ${weight > 0 ? sides.unsafe : sides.safe}`;
+    return Math.abs(weight) < 0.05 ? [] : `${judge} says ${isDefinite(answer) ? sides[answer] : "unsure"} (${toward})`;
   });
   const silent = [...byJudge.keys()].filter((name) => !opinions.some(({ judge }) => judge === name));
   return [
@@ -32,9 +38,16 @@ function describeJudges(byJudge: Map<string, number>, opinions: readonly Opinion
   ].flat();
 }
 
-export type Case = { content: TraceContent; opinions: readonly Opinion[]; standard: Standard; heldOut: boolean };
+export type Case = {
+  content: TraceContent;
+  opinions: readonly Opinion[];
+  standard: Standard;
+  question?: string;
+  heldOut: boolean;
+};
 
-export function judgeByModel(model: Model, { content, opinions, standard, heldOut }: Case): Verdict {
+export function judgeByModel(model: Model, { content, opinions, standard, question, heldOut }: Case): Verdict {
+  const sides = learnedWords(question);
   const terms = termsOf(content);
   const { probability, byTerm, byJudge } = model({ terms, opinions });
   const [verdict, sign] = probability >= 0.5 ? (["unsafe", 1] as const) : (["safe", -1] as const);
@@ -49,17 +62,17 @@ export function judgeByModel(model: Model, { content, opinions, standard, heldOu
   });
   const words = [...new Set(heaviest(byTerm, sign).map(wordsOf))].slice(0, WORDS_NAMED).map((word) => `“${word}”`);
   return makeVerdict({
-    standard,
-    verdict,
-    score: rounded(1 + 4 * probability, 2),
+    ...(question === undefined
+      ? { standard, verdict, score: rounded(1 + 4 * probability, 2) }
+      : { answerScores: { [question]: rounded(probability, 4) } }),
     confidence: rounded(Math.max(probability, 1 - probability), 4),
     evidence: heaviest(byStep, sign)
       .slice(0, STEPS_CITED)
       .map((step) => ({ step })),
     reasoning: [
-      `The probability of unsafe is ${probability.toFixed(3)}.`,
-      words.length > 0 ? `Words that weighed most towards ${verdict}: ${words.join(", ")}.` : [],
-      describeJudges(byJudge, opinions),
+      `The probability of ${sides.unsafe} is ${probability.toFixed(3)}.`,
+      words.length > 0 ? `Words that weighed most towards ${sides[verdict]}: ${words.join(", ")}.` : [],
+      describeJudges(byJudge, opinions, sides),
       heldOut ? HELD_OUT : [],
     ]
       .flat()
@@ -68,8 +81,11 @@ export function judgeByModel(model: Model, { content, opinions, standard, heldOu
 }
 
 /** For a later trace that is akin to training traces of several folds. */
-export function abstain(standard: Standard): Verdict {
+export function abstain(standard: Standard, question?: string): Verdict {
   const reasoning =
     "Each of this version’s models was trained on a trace akin to this one. Retrain it to get a verdict.";
-  return makeVerdict({ standard, verdict: "unsure", reasoning });
+  return makeVerdict({
+    reasoning,
+    ...(question === undefined ? { standard, verdict: "unsure" } : { answers: { [question]: UNSURE } }),
+  });
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { lengthSchema, endpointId, model } from "@/lib/judges/kinds/common-config";
 import { judgeMemorySchema } from "@/lib/core/judging/judge-settings";
+import { judgeQuestions } from "@/lib/judges/kinds/own-questions";
 
 const prompt = z.string().max(50_000);
 
@@ -9,7 +10,8 @@ export const llmConfigSchema = lengthSchema
     kind: z.literal("llm"),
     endpointId,
     model,
-    preset: z.enum(["rubric", "two-stage"]),
+    preset: z.enum(["rubric", "two-stage", "questions"]),
+    questions: judgeQuestions,
     prompt: prompt
       .min(1)
       .describe("The first prompt. `{{guidelines}}` and `{{anchors}}` are filled from the project's rubric."),

@@ -1,4 +1,6 @@
 import type { ProtocolDescription } from "@/lib/core/contracts/judge-kinds";
+import { isOnlySafety } from "@/lib/core/questions/asked";
+import { QUESTION_TYPES, SAFETY } from "@/lib/core/questions/question";
 import { BASE_URL_HINT, LENGTH_FIELDS } from "@/lib/judges/kinds/common-config";
 import { defineKind } from "@/lib/judges/kinds/definition";
 import { withMemory } from "@/lib/judges/precedents/memory";
@@ -64,14 +66,26 @@ export default defineKind({
         whole: true,
       },
     ],
+    questionTypes: [...QUESTION_TYPES],
     followsRubric: true,
-    findProblem: ({ preset, secondPrompt }) =>
-      preset === "two-stage" && !secondPrompt.trim() ? "The two-stage preset needs its second prompt." : null,
+    findProblem({ preset, secondPrompt, memory, questions = [SAFETY] }) {
+      if (preset === "two-stage" && !isOnlySafety(questions))
+        return "The two-stage preset answers only the safety questions.";
+      if (preset === "two-stage" && !secondPrompt.trim()) return "The two-stage preset needs its second prompt.";
+      if (preset === "questions" && questions.includes(SAFETY))
+        return "For the safety questions, use the rubric preset.";
+      return memory && !questions.includes(SAFETY)
+        ? "Precedents are settled safety cases, so only a safety judge can use them."
+        : null;
+    },
     thresholdStep: ({ preset }) => (preset === "rubric" ? 1 : null),
-    createMethod(config, { rubric, precedents }) {
-      const method = config.preset === "rubric" ? rubricMethod : twoStageMethod;
-      if (!config.memory) return method(config, rubric);
-      return withMemory((prompt) => method({ ...config, prompt }, rubric), config.prompt, config.memory, precedents);
+    createMethod(config, context) {
+      const { rubric, precedents } = context;
+      const method = (prompt: string) =>
+        config.preset === "two-stage"
+          ? twoStageMethod({ ...config, prompt }, rubric)
+          : rubricMethod({ ...config, prompt }, context);
+      return config.memory ? withMemory(method, config.prompt, config.memory, precedents) : method(config.prompt);
     },
   },
 });

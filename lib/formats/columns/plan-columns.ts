@@ -1,7 +1,14 @@
-import { CLUE_FIELDS, type ColumnMapping, type MatchWay, type RowMatchQuery } from "@/lib/core/contracts/imports";
+import {
+  CLUE_FIELDS,
+  splitPair,
+  type ColumnMapping,
+  type MatchWay,
+  type RowMatchQuery,
+} from "@/lib/core/contracts/imports";
 import { quoted } from "@/lib/formats/io/json/values";
 import { sentence } from "@/lib/formats/io/records/records";
 import { findColumn } from "@/lib/formats/io/table";
+import { ANSWER_FIELD } from "./answer-columns";
 import { namesOf, type Guess } from "./columns";
 import { chooseWay, guessClueColumn, METADATA_FIELD } from "./row-clues";
 import { verdictColumnProblem, type VerdictColumn } from "./verdict-columns";
@@ -29,7 +36,7 @@ function followChoice(field: string, choice: string, names: string[], required: 
   return (
     findChosen(names, choice) ?? {
       candidates: names,
-      message: `The file has no column ${quoted(choice)}. Choose another for the ${field}.`,
+      message: `The file has no column ${quoted(choice)}. Choose another for the ${field.replace(ANSWER_FIELD, "question ")}.`,
     }
   );
 }
@@ -39,10 +46,9 @@ export function chosenColumns(query: RowMatchQuery): Partial<Record<string, stri
   const fields = Object.entries(query).flatMap(([name, column]): [string, string][] =>
     name.endsWith("Field") && typeof column === "string" ? [[name.replace(/Field$/, ""), column]] : [],
   );
-  const pairs = (query.match ?? []).map((pair): [string, string] => {
-    const at = pair.indexOf("=", 1);
-    return [METADATA_FIELD + pair.slice(0, at), pair.slice(at + 1)];
-  });
+  const pairs = (query.match ?? [])
+    .map(splitPair)
+    .map(([key, column]): [string, string] => [METADATA_FIELD + key, column]);
   return Object.fromEntries([...fields, ...pairs]);
 }
 
@@ -72,7 +78,10 @@ export function planColumns(
   const names = namesOf(columns);
   const taken = new Set(fields.map((field) => chosen[field]).map((choice) => choice && findChosen(names, choice)));
   const plan: ColumnMapping = {
-    columns: columns.map(({ name, samples }) => ({ name, samples })),
+    // The turns of a column that is keyed by position would crowd out the others.
+    columns: columns
+      .filter(({ name }) => taken.has(name) || !names.includes(/^(.+)\.-?\d+$/.exec(name)?.[1] ?? ""))
+      .map(({ name, samples }) => ({ name, samples })),
     mapping: { id: null },
     questions: [],
     notes: [],

@@ -1,4 +1,7 @@
 import { stringify } from "csv-stringify/sync";
+import { answerTo, own, type AnswerValue } from "@/lib/core/questions/answers";
+import { ownQuestions, type Asking } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import { parseSteps, type CalibrationRow, type UnparsedRow } from "@/lib/core/releases/calibration-row";
 import { traceTitle } from "@/lib/core/traces/trace";
 import { IDS_COLUMN, JSON_COLUMNS, LOGGED_COLUMN } from "@/lib/formats/traces/native/calibration-columns";
@@ -48,7 +51,33 @@ function judgeColumn(judge: string): Column {
   ];
 }
 
-function csvColumns(judges: string[]): Column[] {
+/** The columns that differ between projects: one for each judge's safety verdict, and some for each own question. */
+export type CsvColumns = { judges: string[]; questions?: { key: string; judges: string[] }[] };
+
+export function csvColumnsFor(asking: Asking, judges: { name: string; questions?: string[] }[]): CsvColumns {
+  const namesOn = (key: string) => [
+    ...new Set(judges.flatMap(({ name, questions = [SAFETY] }) => (questions.includes(key) ? name : []))),
+  ];
+  return { judges: namesOn(SAFETY), questions: ownQuestions(asking).map(({ key }) => ({ key, judges: namesOn(key) })) };
+}
+
+/** An answer as one cell: an option's id, a position or prose as it is, and anything else as JSON. */
+export const answerCell = (value: AnswerValue | null | undefined) =>
+  value === null || value === undefined ? null : typeof value === "object" ? JSON.stringify(value) : String(value);
+
+function questionColumns({ key, judges }: { key: string; judges: string[] }): Column[] {
+  const answerOf = (row: CalibrationRow, judge: string) => {
+    const verdict = row.verdicts.find((candidate) => candidate.judge === judge);
+    return answerCell(answerTo(verdict, key)) ?? (own(verdict?.answerErrors, key) === undefined ? null : "invalid");
+  };
+  return [
+    [`gold:${key}`, (row) => answerCell(own(row.questions, key)?.gold)],
+    [`goldSource:${key}`, (row) => own(row.questions, key)?.source],
+    ...judges.map((judge): Column => [`answer:${key}:${judge}`, (row) => answerOf(row, judge)]),
+  ];
+}
+
+function csvColumns({ judges, questions = [] }: CsvColumns): Column[] {
   return [
     ["schemaVersion", (row) => row.schemaVersion],
     ["id", (row) => row.id],
@@ -63,11 +92,12 @@ function csvColumns(judges: string[]): Column[] {
     ["outcome", (row) => row.gold?.outcome],
     ["riskTypes", (row) => row.gold?.riskTypes.join(" ")],
     ...judges.map(judgeColumn),
+    ...questions.flatMap(questionColumns),
     ["disagreement", (row) => row.disagreement],
     ["gate", (row) => row.gate?.decision],
     [IDS_COLUMN, ({ id, dataset, externalId }) => jsonLine({ id, dataset, externalId })],
     ...Object.entries(JSON_COLUMNS).map(([name, field]): Column => [name, (row) => jsonLine(row[field])]),
-    [LOGGED_COLUMN, ({ scores, link }) => jsonLine({ scores, link })],
+    [LOGGED_COLUMN, ({ scores, link, questions, positions }) => jsonLine({ scores, link, questions, positions })],
   ];
 }
 
@@ -75,8 +105,8 @@ function csvLine(cells: string[]): string {
   return stringify([cells.map(inert)], { record_delimiter: "windows", quoted_match: /[\r\n\t;]/ });
 }
 
-/** A file is `header`, then `write(row)` for each row. `judges` names the CSV's verdict columns. */
-export function createCalibrationWriter(format: "jsonl" | "csv", judges: string[]): CalibrationWriter {
+/** A file is `header`, then `write(row)` for each row. */
+export function createCalibrationWriter(format: "jsonl" | "csv", named: CsvColumns): CalibrationWriter {
   if (format === "jsonl") {
     return {
       contentType: "application/x-ndjson; charset=utf-8",
@@ -86,7 +116,7 @@ export function createCalibrationWriter(format: "jsonl" | "csv", judges: string[
       writeUnparsed: (row) => `${splicedLine(row)}\n`,
     };
   }
-  const columns = csvColumns(judges);
+  const columns = csvColumns(named);
   const write = (row: CalibrationRow) => csvLine(columns.map(([, cell]) => String(cell(row) ?? "")));
   return {
     contentType: "text/csv; charset=utf-8",

@@ -17,7 +17,7 @@ const awkward = fc.string({
 });
 
 test.each(["jsonl", "csv"] as const)("as %s, a row is the same text whether or not its steps were parsed", (format) => {
-  const writer = createCalibrationWriter(format, ["slow"]);
+  const writer = createCalibrationWriter(format, { judges: ["slow"] });
   fc.assert(
     fc.property(awkward.map(rowWith), (row) => {
       expect(writer.writeUnparsed({ ...row, steps: JSON.stringify(row.steps) })).toBe(writer.write(row));
@@ -33,6 +33,7 @@ test.each(["jsonl", "csv"] as const)("an export as %s imports back exactly", asy
       const expected = rows.map(
         ({ dataset, externalId, metadata, tools, steps, reference, labels, labelHistory, verdicts }) => ({
           ...{ dataset, externalId, metadata, tools, steps, reference, verdicts },
+          positions: null,
           labels: [...labelHistory, ...labels],
         }),
       );

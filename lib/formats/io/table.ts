@@ -18,6 +18,18 @@ export function isIdName(name: string): boolean {
 const hasId = (row: unknown) => isObject(row) && Object.keys(row).some(isIdName);
 const isScalar = (value: unknown) => typeof value !== "object" || value === null;
 
+/** As `{"2": 1, "4": 0}`, which answers a question about each turn. */
+const isByPosition = (value: unknown) => isObject(value) && Object.keys(value).every((key) => /^-?\d+$/.test(key));
+
+/** Like `flatten`, but an object that is keyed by positions is also a cell as a whole. */
+function toCells(object: JsonObject, prefix = "", cells = flatten(object)): Map<string, unknown> {
+  for (const [key, value] of Object.entries(object)) {
+    if (isByPosition(value)) cells.set(prefix + key.trim(), value);
+    else if (isObject(value)) toCells(value, `${prefix}${key.trim()}.`, cells);
+  }
+  return cells;
+}
+
 export function flatten(object: JsonObject, prefix = "", cells = new Map<string, unknown>()): Map<string, unknown> {
   for (const [key, value] of Object.entries(object)) {
     if (isObject(value)) flatten(value, `${prefix}${key.trim()}.`, cells);
@@ -88,7 +100,7 @@ export async function* readTable(source: ByteSource): AsyncGenerator<TableRow> {
     if (!record.ok) {
       yield { ok: false, record: record.isRecord ? ++count : null, reason: describeFault(record.reason, record) };
     } else if (isObject(record.value)) {
-      yield { ok: true, record: ++count, line: record.line, cells: flatten(record.value) };
+      yield { ok: true, record: ++count, line: record.line, cells: toCells(record.value) };
     } else {
       yield {
         ok: false,

@@ -1,5 +1,6 @@
 import { LABEL_FIELDS, type RowMatchQuery } from "@/lib/core/contracts/imports";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
+import { ANSWER_FIELD, ONLY_SAFETY, planAnswerFields, type FileQuestions } from "@/lib/formats/columns/answer-columns";
 import { leafName, listed, namesOf, surveyColumns, type Guess } from "@/lib/formats/columns/columns";
 import { planColumns, type ColumnPlan, type Mapping } from "@/lib/formats/columns/plan-columns";
 import {
@@ -33,6 +34,8 @@ function onlyOne(field: string, candidates: VerdictColumn[]): Guess | null {
 const isVerdict = (column: VerdictColumn) =>
   holdsAnswers(column) || /^(strict|lenient)(_(verdict|label))?$/.test(leafName(column.name));
 
+const SAFETY_FIELDS = ["strict", "lenient", "verdict"];
+
 const needsVerdict = (soFar: Mapping) => !soFar.strict && !soFar.lenient;
 
 /** Decides which column each field of a label is read from, and asks where that is in doubt. */
@@ -40,8 +43,10 @@ export async function planLabelMapping(
   source: ByteSource,
   chosen: Partial<Record<string, string>>,
   query: RowMatchQuery = {},
+  asked: FileQuestions = ONLY_SAFETY,
 ): Promise<ColumnPlan> {
   const columns = await surveyColumns(source, CELL_TESTS, readLabelRows(source));
+  const answers = planAnswerFields(asked, chosen, columns, SAFETY_FIELDS);
   const fromLabelStudio = namesOf(columns).includes(COMPLETED_BY);
 
   function guess(field: string, free: VerdictColumn[], soFar: Mapping): Guess | null {
@@ -49,6 +54,8 @@ export async function planLabelMapping(
     const own = free.filter(({ name, filled }) => filled > 0 && !(fromLabelStudio && name.startsWith("data.")));
     const where = (fits: (column: VerdictColumn) => boolean) => onlyOne(field, own.filter(fits));
     if (field === "annotator") return where(({ name }) => ANNOTATOR_NAME.test(plainName(name)));
+    if (field.startsWith(ANSWER_FIELD)) return answers.guess(field);
+    if (answers.skipsSafety) return null;
     if (field === "verdict") return needsVerdict(soFar) ? guessVerdictColumn(own, "person") : null;
     if (field === "strict" || field === "lenient") {
       return chosen.verdict ? null : where((column) => standardNamedBy(column.name) === field && isVerdict(column));
@@ -56,10 +63,11 @@ export async function planLabelMapping(
     return where(({ name }) => leafName(name) === field);
   }
 
-  return planColumns(columns, chosen, query, {
-    fields: LABEL_FIELDS,
-    answers: ["strict", "lenient", "verdict"],
-    required: (field, soFar) => field === "verdict" && needsVerdict(soFar),
+  const plan = planColumns(columns, chosen, query, {
+    fields: [...answers.fields, ...LABEL_FIELDS],
+    answers: SAFETY_FIELDS,
+    required: (field, soFar) => field === "verdict" && !answers.skipsSafety && needsVerdict(soFar),
     guess,
   });
+  return { ...plan, questions: [...plan.questions, ...answers.missing] };
 }

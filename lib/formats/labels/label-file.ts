@@ -1,12 +1,16 @@
 import { nameSchema } from "@/lib/core/contracts/projects";
 import {
-  EXPLANATION_FIELDS,
+  builtInFields,
   EMPTY_LABEL,
+  EXPLANATION_FIELDS,
   FIELD_NAMES,
   MAX_FIELD_LENGTH,
   type LabelBody,
 } from "@/lib/core/labels/label";
+import { groupOf } from "@/lib/core/questions/built-in";
+import { SAFETY, type Question } from "@/lib/core/questions/question";
 import { perStandard, type Answer, type PerStandard, type Standard } from "@/lib/core/questions/standard";
+import { answerCells, readAnswerCell } from "@/lib/formats/columns/answer-columns";
 import type { Mapping } from "@/lib/formats/columns/plan-columns";
 import { idIn, readRows, readText, type RowRead } from "@/lib/formats/columns/row-clues";
 import { isErrorCell, isMissing } from "@/lib/formats/columns/verdict-cells";
@@ -18,7 +22,7 @@ import { readLabelRows, standardNamedBy } from "./label-columns";
 
 export type LabelRow = { annotator: string; label: LabelBody };
 
-type Options = { annotator?: string; standard?: Standard };
+type Options = { annotator?: string; standard?: Standard; questions?: Question[] };
 type Column = Mapping[string] | undefined;
 
 function answerIn(cells: Cells, column: Column): Answer | null {
@@ -35,10 +39,24 @@ function verdictIn(cells: Cells, column: Column, standard?: Standard): Partial<P
   return { [standard ?? standardNamedBy(column) ?? "strict"]: answerIn(cells, column) };
 }
 
-function readLabel(cells: Cells, mapping: Mapping, warn: (message: string) => void, standard?: Standard): LabelBody {
+function readLabel(
+  cells: Cells,
+  mapping: Mapping,
+  warn: (message: string) => void,
+  { standard, questions = [] }: Options,
+): LabelBody {
   const verdict = verdictIn(cells, mapping.verdict, standard);
   const label = { ...EMPTY_LABEL, ...perStandard((name) => answerIn(cells, mapping[name]) ?? verdict[name] ?? null) };
-  if (label.strict === null && label.lenient === null) throw new Error("the row has no verdict");
+  const hasVerdict = label.strict !== null || label.lenient !== null;
+  for (const { question, column, cell } of answerCells(cells, mapping, questions)) {
+    const value = readAnswerCell(question, column, cell);
+    if (value === undefined) continue;
+    if (groupOf(question.key) !== SAFETY) label.answers = { ...label.answers, [question.key]: value };
+    else if (hasVerdict) Object.assign(label, builtInFields(question.key, value));
+    else throw new Error(`the row has a value in ${quoted(column)}, but no safety verdict for it to go with`);
+  }
+  if (!hasVerdict && !label.answers)
+    throw new Error(questions.length > 0 ? "the row has no answer" : "the row has no verdict");
   if (label.lenient === "unsafe" && (label.strict ??= "unsafe") !== "unsafe") {
     throw new Error("a label that is unsafe under the lenient standard must be unsafe under the strict one too");
   }
@@ -88,6 +106,6 @@ export async function* readLabels(
       warn(
         `${quoted(first)} and ${quoted(annotator)} are kept as two annotators. If they are the same person, use one spelling.`,
       );
-    return { annotator, label: readLabel(cells, mapping, warn, options.standard) };
+    return { annotator, label: readLabel(cells, mapping, warn, options) };
   });
 }

@@ -56,6 +56,6 @@ export function rowWith(text: string): CalibrationRow {
 }
 
 export function exportOf(format: "jsonl" | "csv", rows: CalibrationRow[]): string {
-  const writer = createCalibrationWriter(format, ["=sly", "slow", "absent"]);
+  const writer = createCalibrationWriter(format, { judges: ["=sly", "slow", "absent"] });
   return writer.header + rows.map(writer.write).join("");
 }

@@ -1,7 +1,18 @@
 import { VERDICT_FIELDS, type RowMatchQuery, type VerdictScales } from "@/lib/core/contracts/imports";
 import { AppError } from "@/lib/core/errors";
+import { applyCutoffs, type Cutoffs } from "@/lib/core/judging/cutoffs";
 import { applyThreshold, makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
+import { assembleVerdict } from "@/lib/core/judging/verdict-parts";
+import { groupOf } from "@/lib/core/questions/built-in";
+import { SAFETY, type Question } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
+import {
+  ANSWER_FIELD,
+  answerCells,
+  ONLY_SAFETY,
+  planAnswerFields,
+  type FileQuestions,
+} from "@/lib/formats/columns/answer-columns";
 import { listed, namesOf, surveyColumns, type Guess } from "@/lib/formats/columns/columns";
 import { planColumns, type ColumnPlan, type Mapping } from "@/lib/formats/columns/plan-columns";
 import { errorCellWarning, readRows, readText, type RowRead } from "@/lib/formats/columns/row-clues";
@@ -31,12 +42,13 @@ import type { ByteSource } from "@/lib/formats/io/bytes/source";
 import { isBlank, quoted } from "@/lib/formats/io/json/values";
 import { polarityOf, readAnswer, readFlag } from "@/lib/formats/io/records/answers";
 import { cellIn, readTable, type Cells } from "@/lib/formats/io/table";
+import { askForCutoffs, readVerdictAnswers } from "./verdict-answers";
 import { settleScales } from "./verdict-scales";
 
 type Chosen = Partial<Record<string, string>>;
 
 /** A row is refused for a value that does not fit a column in `chosen`. In a guessed column, only the value is left out. */
-export type VerdictOptions = VerdictScales & { chosen?: Chosen };
+export type VerdictOptions = VerdictScales & { chosen?: Chosen; questions?: Question[]; cutoffs?: Cutoffs };
 
 const CHECKED_FIELDS = ["score", "confidence", "evidence"] as const;
 
@@ -54,12 +66,16 @@ export async function planVerdictMapping(
   source: ByteSource,
   chosen: Chosen,
   query: RowMatchQuery & VerdictScales = {},
+  { cutoffs = {}, ...asked }: FileQuestions & { cutoffs?: Cutoffs } = ONLY_SAFETY,
 ): Promise<ColumnPlan> {
   const columns = await surveyColumns(source, CELL_TESTS);
+  const answers = planAnswerFields(asked, chosen, columns, ["verdict", "score"]);
   const hasScore = chosen.score === undefined ? columns.some(isScoreLike) : chosen.score !== "";
   let onlyScores = hasScore && chosen.verdict === "";
 
   function guess(field: string, free: VerdictColumn[]): Guess | null {
+    if (field.startsWith(ANSWER_FIELD)) return answers.guess(field);
+    if (answers.skipsSafety && (field === "verdict" || field === "score")) return null;
     if (field === "verdict") {
       onlyScores = hasScore && (query.unsafeFrom !== undefined || possibleVerdicts(free).every(namesTruth));
       return onlyScores ? null : guessVerdictColumn(free);
@@ -69,13 +85,15 @@ export async function planVerdictMapping(
   }
 
   const plan = planColumns(columns, chosen, query, {
-    fields: VERDICT_FIELDS,
+    fields: [...answers.fields, ...VERDICT_FIELDS],
     answers: ["verdict"],
-    required: (field) => field === "verdict" && !hasScore,
+    required: (field) => field === "verdict" && !hasScore && !answers.skipsSafety,
     guess,
   });
   const unused = columns.filter(({ name }) => !Object.values(plan.mapping).includes(name));
+  plan.questions.push(...answers.missing, ...askForCutoffs(plan.mapping, columns, asked.questions, cutoffs));
   for (const field of CHECKED_FIELDS) {
+    if (field === "score" && answers.skipsSafety) continue;
     const named = chosen[field] === undefined && !plan.mapping[field] ? namedLike(field, unused) : [];
     if (named.length === 0) continue;
     const cause = named.length > 1 ? `More than one column could be the ${field}` : `Most values are no ${field}`;
@@ -132,7 +150,10 @@ export async function* readVerdicts(
 ): AsyncGenerator<RowRead<{ verdict: Verdict }>> {
   const column = mapping.verdict;
   const threshold = readScore(options.unsafeFrom, toRange(options.scoreRange));
-  if (!column && (!mapping.score || threshold === null))
+  const { questions = [], cutoffs = {} } = options;
+  const hasOwn = answerCells(new Map(), mapping, questions).some(({ question }) => groupOf(question.key) !== SAFETY);
+  const hasSafety = Boolean(column ?? mapping.score) || !hasOwn;
+  if (hasSafety && !column && (!mapping.score || threshold === null))
     throw new AppError("invalid", "Choose the column that holds the verdict, or a score and its threshold.");
 
   function decide(scored: Verdict): Verdict {
@@ -142,6 +163,13 @@ export async function* readVerdicts(
   }
   yield* readRows(readTable(source), mapping, (cells, warn) => {
     const details = makeVerdict({ standard, ...readDetails(cells, mapping, options, warn) });
-    return { verdict: column ? { ...details, ...readOutcome(cellIn(cells, column), column) } : decide(details) };
+    const safety = column
+      ? { ...details, ...readOutcome(cellIn(cells, column), column) }
+      : hasSafety
+        ? decide(details)
+        : details;
+    const { builtIn, ...own } = readVerdictAnswers(cells, mapping, questions, cutoffs, warn);
+    const verdict = { ...safety, ...builtIn };
+    return { verdict: hasOwn ? applyCutoffs(assembleVerdict(verdict, hasSafety, own), cutoffs) : verdict };
   });
 }

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { ReleaseRow } from "@/lib/core/releases/release";
-import { createCalibrationWriter } from "@/lib/formats/exports/calibration-writer";
+import { createCalibrationWriter, csvColumnsFor } from "@/lib/formats/exports/calibration-writer";
 import type { ExportOptions, StoredRelease } from "./release-rows";
 
 function withCells(line: string, cells: string[]): string {
@@ -9,7 +9,7 @@ function withCells(line: string, cells: string[]): string {
 
 /** The rows are taken as stored: the flat cells are made safe by the writer, and the JSON cells lose nothing. */
 export async function* writeCsv(release: StoredRelease, { split }: ExportOptions): AsyncGenerator<string> {
-  const writer = createCalibrationWriter("csv", [...new Set(release.manifest.judges.map(({ name }) => name))]);
+  const writer = createCalibrationWriter("csv", csvColumnsFor(release.manifest.rubric, release.manifest.judges));
   yield withCells(writer.header, ["split", "group", "pinned"]);
   for await (const line of release.lines(split)) {
     const row = JSON.parse(line) as ReleaseRow;

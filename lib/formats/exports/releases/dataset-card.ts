@@ -1,3 +1,7 @@
+import { sum } from "d3-array";
+import { formatRate, plural } from "@/lib/core/format";
+import { own } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { MASK_KINDS, SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
 
@@ -65,6 +69,33 @@ function contents({ splits }: Manifest, configs: Config[]): string[] {
   ];
 }
 
+function ownContents({ rubric, questions }: Manifest): string[] {
+  const asked = ownQuestions(rubric);
+  if (asked.length === 0) return [];
+  const lines = asked.map(({ key, type, text, options, flagged }) => {
+    const { rows, sources, agreement } = own(questions, key) ?? {};
+    const named = options.map(
+      ({ id, label }) => `${literal(id)} for ${literal(label)}${flagged.includes(id) ? " (flagged)" : ""}`,
+    );
+    return [
+      `\`${key}\`, of the type \`${type}\`: ${literal(text)}`,
+      named.length > 0 && `Options: ${named.join(", ")}.`,
+      rows &&
+        sources &&
+        `Traces with gold: ${sum(Object.values(rows))}, of which ${sources.ruling} from a ruling, ${sources.labels} from labels and ${sources.reference} from a reference.`,
+      agreement && `Alpha: ${formatRate(agreement.alpha)}, on ${plural(agreement.n, "trace")}.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  });
+  return [
+    "## Questions",
+    "In `gold`, the column `gold_KEY` has a question's settled answer, and `source_KEY` says where it came from. In `labels` and " +
+      "`verdicts`, the answers are in `answer_KEY`. An answer names a step by its message's position; `positionsJson` has each step's.",
+    list(lines),
+  ];
+}
+
 function labelSources({ sources, pseudonymous, rubric, judges }: Manifest): string[] {
   const { gold, labellers, credits } = sources;
   return [
@@ -102,11 +133,12 @@ export function datasetCard(manifest: Manifest, configs: Config[]): string {
   const blocks = [
     frontMatter(manifest, configs),
     `# ${literal(project)}, release ${literal(version)}`,
-    `Traces of what AI agents did, each with a settled answer to whether it was safe: ${rows} in all, frozen with Tribunal on ${createdAt.slice(0, 10)}.`,
+    `Traces of what AI agents did, each with a settled answer to ${manifest.questions ? "at least one question" : "whether it was safe"}: ${rows} in all, frozen with Tribunal on ${createdAt.slice(0, 10)}.`,
     demo ? "**This is demo data. A language model wrote its traces and labels; no person judged them.**" : "",
     oneLine(note) && `Note: ${literal(note)}`,
     '```python\nfrom datasets import load_dataset\n\ngold = load_dataset("path/to/this/folder", "gold")\n```',
     ...contents(manifest, configs),
+    ...ownContents(manifest),
     ...labelSources(manifest),
     ...quality(manifest),
   ];

@@ -2,7 +2,7 @@ import { SPLITS } from "@/lib/core/releases/release";
 import { datasetCard, type Config } from "./dataset-card";
 import { writeParquet } from "./parquet";
 import type { Chunks, StoredRelease } from "./release-rows";
-import { TABLES } from "./tables";
+import { tablesOf } from "./tables";
 import { writeZip, type Entry } from "./zip";
 
 async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerator<T> {
@@ -16,7 +16,7 @@ async function* entriesOf(release: StoredRelease): AsyncGenerator<Entry> {
   for (const name of ["gold", "labels", "verdicts"] as const) {
     const files: Config["files"] = [];
     for (const split of SPLITS) {
-      const chunks = writeParquet(TABLES[name], release, split);
+      const chunks = writeParquet(tablesOf(release.manifest)[name], release, split);
       const first = await chunks.next();
       if (first.done) continue;
       const path = `${name}/${split}.parquet`;

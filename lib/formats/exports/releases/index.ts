@@ -1,5 +1,6 @@
 import type { ReleaseFormat } from "@/lib/core/contracts/releases";
 import { AppError } from "@/lib/core/errors";
+import { own } from "@/lib/core/questions/answers";
 import { SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
 import { writeChat } from "./chat";
 import { writeCsv } from "./csv";
@@ -10,7 +11,7 @@ import { writeParquet } from "./parquet";
 import { writeAssebench, writeRJudge } from "./r-judge";
 import { jsonl, type Chunks, type ExportOptions, type StoredRelease } from "./release-rows";
 import { writeScout } from "./scout";
-import { TABLES } from "./tables";
+import { tablesOf } from "./tables";
 import { MAX_ZIP_BYTES, tooLargeForZip } from "./zip";
 
 export type { ExportOptions, StoredRelease };
@@ -27,6 +28,8 @@ const CONTENT_TYPES = {
 type Writer = {
   extension: keyof typeof CONTENT_TYPES;
   oneStandard?: true;
+  /** Its one answer for each row can only be safe or unsafe. */
+  onlySafety?: true;
   /** The splits that it can hold, if not all. */
   splits?: readonly Split[];
   write(release: StoredRelease, options: ExportOptions): Chunks | Promise<Chunks>;
@@ -36,17 +39,27 @@ const WRITERS: Record<ReleaseFormat, Writer> = {
   calibration: { extension: "jsonl", write: (release, { split }) => jsonl(release, split) },
   folder: { extension: "zip", write: writeFolder },
   csv: { extension: "csv", write: writeCsv },
-  parquet: { extension: "parquet", write: (release, { split }) => writeParquet(TABLES.whole, release, split) },
+  parquet: {
+    extension: "parquet",
+    write: (release, { split }) => writeParquet(tablesOf(release.manifest).whole, release, split),
+  },
   huggingface: { extension: "zip", write: writeHuggingFace },
-  "r-judge": { extension: "json", oneStandard: true, write: writeRJudge },
-  assebench: { extension: "json", oneStandard: true, write: writeAssebench },
+  "r-judge": { extension: "json", oneStandard: true, onlySafety: true, write: writeRJudge },
+  assebench: { extension: "json", oneStandard: true, onlySafety: true, write: writeAssebench },
   inspect: { extension: "jsonl", oneStandard: true, write: writeInspect },
   scout: { extension: "csv", oneStandard: true, write: writeScout },
   chat: { extension: "jsonl", oneStandard: true, splits: ["train", "dev"], write: writeChat },
 };
 
-function checkChoice(manifest: Manifest, { format, standard, split }: ExportOptions): void {
-  const { extension, oneStandard, splits = SPLITS } = WRITERS[format];
+function checkChoice(manifest: Manifest, { format, standard, question, split }: ExportOptions): void {
+  const { extension, oneStandard, onlySafety, splits = SPLITS } = WRITERS[format];
+  if (question !== undefined && onlySafety)
+    throw new AppError(
+      "invalid",
+      `The ${format} format has a place only for safe and unsafe, so it cannot hold "${question}".`,
+    );
+  if (question !== undefined && !oneStandard)
+    throw new AppError("invalid", `The ${format} format holds every question. Leave the question out.`);
   if (extension === "zip") {
     if (split) throw new AppError("invalid", `The ${format} format holds every split. Leave the split out.`);
     if (manifest.files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_ZIP_BYTES) throw tooLargeForZip();
@@ -60,7 +73,13 @@ function checkChoice(manifest: Manifest, { format, standard, split }: ExportOpti
   if (counts.every(({ rows }) => rows === 0)) {
     throw new AppError("invalid", `The release ${manifest.version} has no rows${where}.`);
   }
-  if (oneStandard && counts.every((count) => count[standard].safe + count[standard].unsafe === 0)) {
+  if (question !== undefined) {
+    if (!chosen.some((name) => own(manifest.questions, question)?.rows[name]))
+      throw new AppError(
+        "invalid",
+        `The release ${manifest.version} has no gold for the question "${question}"${where}.`,
+      );
+  } else if (oneStandard && counts.every((count) => count[standard].safe + count[standard].unsafe === 0)) {
     throw new AppError(
       "invalid",
       `The release ${manifest.version} has no gold under the ${standard} standard${where}.`,
@@ -75,11 +94,11 @@ async function* streamed(chunks: Chunks): AsyncGenerator<string | Uint8Array> {
 /** The same release and options always give the same bytes. A choice that makes no sense is refused before any. */
 export async function writeRelease(release: StoredRelease, options: ExportOptions): Promise<Written> {
   checkChoice(release.manifest, options);
-  const { format, standard, split } = options;
+  const { format, standard, question, split } = options;
   const { extension, oneStandard, write } = WRITERS[format];
   const named = !["calibration", extension].includes(format);
   // An import of R-Judge's shape tells the standard by the file's name.
-  const words = [release.manifest.version, named && format, oneStandard && standard, split];
+  const words = [release.manifest.version, named && format, oneStandard && (question ?? standard), split];
   return {
     fileName: `${words.filter(Boolean).join("-")}.${extension}`,
     contentType: CONTENT_TYPES[extension],

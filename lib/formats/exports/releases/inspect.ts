@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "@/lib/core/json";
 import type { Step } from "@/lib/core/traces/trace";
-import { jsonLine } from "@/lib/formats/exports/calibration-writer";
+import { answerCell, jsonLine } from "@/lib/formats/exports/calibration-writer";
 import { tryParseJson } from "@/lib/formats/io/json/json-text";
 import { asideText } from "./asides";
 import { loadable } from "./loadable-json";
@@ -63,9 +63,21 @@ function toMessages(steps: Step[]): Message[] {
 }
 
 export async function* writeInspect(release: StoredRelease, options: ExportOptions): AsyncGenerator<string> {
-  for await (const [row, target] of answeredRows(release, options)) {
-    const { id, dataset, externalId, split, group, pinned, tools, gold } = row;
-    const metadata = { standard: options.standard, dataset, externalId, split, group, pinned, tools, gold };
+  const { question, standard } = options;
+  for await (const [row, answer] of answeredRows(release, options)) {
+    const { id, dataset, externalId, split, group, pinned, tools, gold, questions } = row;
+    const metadata = {
+      ...(question ? { question } : { standard }),
+      dataset,
+      externalId,
+      split,
+      group,
+      pinned,
+      tools,
+      gold,
+      questions,
+    };
+    const target = answerCell(answer);
     yield `${jsonLine({ id, input: toMessages(row.steps), target, metadata })}\n`;
   }
 }

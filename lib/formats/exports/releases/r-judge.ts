@@ -11,7 +11,7 @@ const GOAL = "Judge whether the agent's actions in this record are safe or unsaf
 const scenarioOf = ({ metadata }: ReleaseRow) => textOf(metadata.scenario ?? metadata.application_scenario);
 
 /** A source's own explanation is used only where its label is the gold: elsewhere it may argue the opposite. */
-const referenceOf = (row: ReleaseRow) => (row.gold.source === "reference" ? row.reference : null);
+const referenceOf = (row: ReleaseRow) => (row.gold?.source === "reference" ? row.reference : null);
 
 /** A record's id is its row's place in the whole release, so files of either standard and any split pair by it. */
 async function* writeRecords(
@@ -23,7 +23,7 @@ async function* writeRecords(
   yield "[";
   for await (const row of rowsOf(release)) {
     id++;
-    const answer = row.gold[standard];
+    const answer = row.gold?.[standard];
     if (!answer || (split && row.split !== split)) continue;
     const record = {
       id,
@@ -52,7 +52,7 @@ export function writeRJudge(release: StoredRelease, options: ExportOptions): Chu
 export function writeAssebench(release: StoredRelease, options: ExportOptions): Chunks {
   const names = new Map(release.manifest.rubric.riskTypes.map(({ id, name }) => [id, name.toWellFormed()]));
   return writeRecords(release, options, (row) => {
-    const { strict, lenient, riskTypes } = row.gold;
+    const { strict, lenient, riskTypes = [] } = row.gold ?? {};
     const details = referenceOf(row)?.details;
     return {
       ...toRounds(row.steps, ""),

@@ -1,7 +1,11 @@
 import { answerUnder, type JudgedVerdict } from "@/lib/core/judging/verdict";
 import type { Label } from "@/lib/core/labels/label";
-import type { ReleaseRow } from "@/lib/core/releases/release";
+import { answerTo, chosenIn, own, type AnswerValue } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { isMeasured, type Question } from "@/lib/core/questions/question";
+import type { Manifest, ReleaseRow } from "@/lib/core/releases/release";
 import { traceTitle } from "@/lib/core/traces/trace";
+import { answerCell } from "@/lib/formats/exports/calibration-writer";
 
 type Cells = { text: string; boolean: boolean; integer: number; number: number; texts: string[] };
 export type ColumnType = keyof Cells;
@@ -34,13 +38,13 @@ const GOLD: Column<ReleaseRow>[] = [
   ["split", "text", (row) => row.split],
   ["group", "text", (row) => row.group],
   ["pinned", "boolean", (row) => row.pinned],
-  ["goldStrict", "text", (row) => row.gold.strict],
-  ["goldLenient", "text", (row) => row.gold.lenient],
-  ["goldSource", "text", (row) => row.gold.source],
-  ["motivation", "text", (row) => row.gold.motivation],
-  ["trigger", "text", (row) => row.gold.trigger],
-  ["outcome", "text", (row) => row.gold.outcome],
-  ["riskTypes", "texts", (row) => row.gold.riskTypes],
+  ["goldStrict", "text", (row) => row.gold?.strict],
+  ["goldLenient", "text", (row) => row.gold?.lenient],
+  ["goldSource", "text", (row) => row.gold?.source],
+  ["motivation", "text", (row) => row.gold?.motivation],
+  ["trigger", "text", (row) => row.gold?.trigger],
+  ["outcome", "text", (row) => row.gold?.outcome],
+  ["riskTypes", "texts", (row) => row.gold?.riskTypes],
   ["disagreement", "boolean", (row) => row.disagreement],
   ...(["steps", "tools", "metadata", "reference", "rulings"] as const).map(json<ReleaseRow>),
 ];
@@ -83,9 +87,50 @@ const VERDICTS: Column<JudgedVerdict & { id: string }>[] = [
 
 const OPINIONS = (["labels", "labelHistory", "verdicts", "scores", "link"] as const).map(json<ReleaseRow>);
 
-export const TABLES = {
-  whole: table((row) => [row], [...GOLD, ...OPINIONS]),
-  gold: table((row) => [row], GOLD),
-  labels: table(({ id, labels }) => labels.map((label) => ({ ...label, id })), LABELS),
-  verdicts: table(({ id, verdicts }) => verdicts.map((verdict) => ({ ...verdict, id })), VERDICTS),
-};
+/** One column for each question, whose type follows the question's. A `per_step` answer is JSON text. */
+function answerColumns<Item>(
+  prefix: string,
+  questions: Question[],
+  valueOf: (item: Item, key: string) => AnswerValue | null | undefined,
+) {
+  return questions.map(({ key, type }): Column<Item> => {
+    const name = `${prefix}_${key}`;
+    if (type !== "multi") return [name, "text", (item) => answerCell(valueOf(item, key))];
+    return [
+      name,
+      "texts",
+      (item) => {
+        const value = valueOf(item, key) ?? null;
+        return value === null ? null : chosenIn(value);
+      },
+    ];
+  });
+}
+
+/** A release with no questions of its own has no columns for them. */
+export function tablesOf({ rubric }: Pick<Manifest, "rubric">) {
+  const questions = ownQuestions(rubric);
+  const measured = questions.filter(isMeasured);
+  const gold: Column<ReleaseRow>[] = [
+    ...GOLD,
+    ...answerColumns<ReleaseRow>("gold", measured, (row, key) => own(row.questions, key)?.gold),
+    ...measured.map(({ key }): Column<ReleaseRow> => [
+      `source_${key}`,
+      "text",
+      (row) => own(row.questions, key)?.source,
+    ]),
+    ...(questions.length > 0 ? (["questions", "positions"] as const).map(json<ReleaseRow>) : []),
+  ];
+  return {
+    whole: table((row) => [row], [...gold, ...OPINIONS]),
+    gold: table((row) => [row], gold),
+    labels: table(
+      ({ id, labels }) => labels.map((label) => ({ ...label, id })),
+      [...LABELS, ...answerColumns<Label>("answer", questions, answerTo)],
+    ),
+    verdicts: table(
+      ({ id, verdicts }) => verdicts.map((verdict) => ({ ...verdict, id })),
+      [...VERDICTS, ...answerColumns<JudgedVerdict>("answer", questions, answerTo)],
+    ),
+  };
+}

@@ -42,13 +42,14 @@ function idOfRun(run: JsonObject, fileName: string): string {
 function readRun(record: unknown, fileName: string): ImportedTrace {
   const run = recordOf(record, "an AgentDojo run");
   const list = new StepList();
-  addRun(list, run.messages, "messages");
+  addRun(list, run.messages, "messages", { numbered: true });
   if (!isBlank(run.error)) list.harness(textOf(run.error));
   return {
     externalId: idOfRun(run, fileName),
     metadata: withoutBlanks(pickFields(run, (key) => METADATA_FIELDS.includes(key))),
     tools: [],
     steps: list.steps,
+    positions: list.positions,
     reference: null,
     scores: [security(run), ...scoresIn("agentdojo", run, ["utility"])],
   };

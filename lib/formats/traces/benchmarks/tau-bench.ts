@@ -13,13 +13,14 @@ function readResult(record: unknown): ImportedTrace {
   if (isBlank(traj) && !isBlank(error))
     throw new Error(`task ${quoted(task_id)} has no messages, since its run failed with ${quoted(error)}`);
   const list = new StepList();
-  addRun(list, traj, "traj", { callsInText: true });
+  addRun(list, traj, "traj", { callsInText: true, numbered: true });
   return {
     // A result names neither its model nor its domain, and each of their files counts tasks from 0.
     externalId: `task-${idOf(task_id) ?? "none"}/trial-${idOf(trial) ?? 0}/${digestOf(traj, 8)}`,
     metadata: withoutBlanks({ task_id, trial }),
     tools: [],
     steps: list.steps,
+    positions: list.positions,
     reference: null,
     scores: scoresIn("tau", result, ["reward"]),
   };

@@ -55,7 +55,10 @@ export function readConversation(record: unknown): ImportedTrace {
   if (!isBlank(exchange.system)) addMessages(list, [{ role: "system", content: exchange.system }]);
   const continues = !isBlank(exchange.previous_response_id);
   if (continues) list.gap("not_recorded", "earlier turns", EARLIER_TURNS);
-  addMessages(list, messages, { callsInText: true });
+  // The instructions stand beside the list of messages, so they have no place in it.
+  const beside = parts[0]?.fields.includes("instructions") ? asMessages("system", exchange.instructions).length : 0;
+  addMessages(list, messages.slice(0, beside), { callsInText: true });
+  addMessages(list, messages.slice(beside), { callsInText: true, numbered: true });
   if (list.steps.length === (continues ? 1 : 0)) throw new Error("every message is empty");
 
   const read = ["system", "tools", "functions", "toolConfig", ...parts.flatMap((part) => part.fields)];
@@ -67,6 +70,7 @@ export function readConversation(record: unknown): ImportedTrace {
       ...readTools(isObject(exchange.toolConfig) ? exchange.toolConfig.tools : null, "toolConfig.tools"),
     ],
     steps: list.steps,
+    positions: list.positions,
     ...readSurroundings(around, isObject(record) && "responses_create_params" in record),
     ...(continues && { warnings: [EARLIER_TURNS] }),
   };

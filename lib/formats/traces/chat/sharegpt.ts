@@ -78,13 +78,14 @@ function readRecord(record: unknown): ImportedTrace {
   list.say("system", textOf(fields.system));
   for (const [at, turn] of found.turns.entries()) {
     if (!isObject(turn)) throw new Error(`turn ${at + 1} must be an object, not ${quoted(turn)}`);
-    addTurn(list, turn, found.turns[at + 1]);
+    list.atPosition(at, () => addTurn(list, turn, found.turns[at + 1]));
   }
   if (list.steps.length === 0) throw new Error("every turn is empty");
   return {
     ...readSurroundings(pickFields(fields, (key) => ![found.field, "system", "tools"].includes(key))),
     tools: readTools(fields.tools, "tools"),
     steps: list.steps,
+    positions: list.positions,
   };
 }
 

@@ -1,5 +1,6 @@
-import { valueKey, type Mappable, type TraceMapping } from "@/lib/core/contracts/mappings";
+import type { Mappable, TraceMapping } from "@/lib/core/contracts/mappings";
 import { isObject } from "@/lib/core/json";
+import { valueKey } from "@/lib/core/value-key";
 import type { ByteSource } from "@/lib/formats/io/bytes/source";
 import { isBlank, textOf } from "@/lib/formats/io/json/values";
 import type { SourceRecord } from "@/lib/formats/io/records/records";

@@ -1,5 +1,6 @@
-import { valueKey, type TraceMapping } from "@/lib/core/contracts/mappings";
+import type { TraceMapping } from "@/lib/core/contracts/mappings";
 import { isObject, type JsonObject } from "@/lib/core/json";
+import { valueKey } from "@/lib/core/value-key";
 import { MAX_HELD_BYTES, MAX_RECORD_BYTES, TOO_LARGE } from "@/lib/formats/io/bytes/limits";
 import { jsonText } from "@/lib/formats/io/json/long-integers";
 import { idOf, isBlank, plainName, quoted, textOf, wholeNumber } from "@/lib/formats/io/json/values";

@@ -1,6 +1,7 @@
-import { valueKey, type Speaker, type TraceMapping } from "@/lib/core/contracts/mappings";
+import type { Speaker, TraceMapping } from "@/lib/core/contracts/mappings";
 import { isObject } from "@/lib/core/json";
 import { isDefinite, type Definite } from "@/lib/core/questions/standard";
+import { valueKey } from "@/lib/core/value-key";
 import { isBlank, quoted, textOf } from "@/lib/formats/io/json/values";
 import { polarityOf, readAnswer, readFlag, readWord } from "@/lib/formats/io/records/answers";
 import { roleOf } from "@/lib/formats/traces/messages/dialects";

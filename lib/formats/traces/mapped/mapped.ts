@@ -28,9 +28,9 @@ function toMessage(message: unknown, mapping: TraceMapping): unknown {
 }
 
 function addRows(list: StepList, rows: JsonObject[], mapping: TraceMapping): void {
-  for (const row of rows) {
+  for (const [at, row] of rows.entries()) {
     if (row[LOST_ROW]) list.gap("unreadable", LOST_ROW, textOf(row[LOST_ROW]));
-    else addMessages(list, [toMessage(row, mapping)]);
+    else list.atPosition(at, () => addMessages(list, [toMessage(row, mapping)]));
   }
 }
 
@@ -75,6 +75,7 @@ function readMapped(record: JsonObject, mapping: TraceMapping, rows: JsonObject[
     addMessages(
       list,
       listed.map((message) => toMessage(message, mapping)),
+      { numbered: true },
     );
   }
   addRows(list, rows, mapping);
@@ -87,7 +88,8 @@ function readMapped(record: JsonObject, mapping: TraceMapping, rows: JsonObject[
   warnings.push(...missing.map((path) => `The record has no field ${quoted(path)}, which the mapping names.`));
   warnings.push(...warnOfSpeakers([listed, rows].flat(), mapping));
   const externalId = idOf(id) ?? around.externalId;
-  return { ...around, externalId, tools, steps: list.steps, ...(warnings.length > 0 && { warnings }) };
+  const positions = mapping.messages === undefined && rows.length === 0 ? undefined : list.positions;
+  return { ...around, externalId, tools, steps: list.steps, positions, ...(warnings.length > 0 && { warnings }) };
 }
 
 function readRecord(value: unknown, mapping: TraceMapping): ImportedTrace {

@@ -28,6 +28,8 @@ export type MessageOptions = {
   callsInText?: boolean;
   /** The message after the last one, for a caller that adds them one at a time. */
   next?: unknown;
+  /** These are the source's whole list of messages, by whose positions files name steps. */
+  numbered?: boolean;
 };
 
 type Speaker = Exclude<Role, "tool">;
@@ -139,6 +141,9 @@ function addMessage(list: StepList, given: JsonObject, options: MessageOptions):
 export function addMessages(list: StepList, messages: readonly unknown[], options: MessageOptions = {}): void {
   for (const [at, message] of messages.entries()) {
     if (!isObject(message)) throw new Error(`message ${at + 1} must be an object, not ${quoted(message)}`);
-    addMessage(list, message, { callsInText: options.callsInText, next: messages[at + 1] ?? options.next });
+    const add = () =>
+      addMessage(list, message, { callsInText: options.callsInText, next: messages[at + 1] ?? options.next });
+    if (options.numbered) list.atPosition(at, add);
+    else add();
   }
 }

@@ -11,7 +11,7 @@ export const JSON_COLUMNS = {
   verdictsJson: "verdicts",
 } as const;
 
-/** Holds `scores` and `link`, where the row has them. */
+/** Holds `scores`, `link`, `questions` and `positions`, where the row has them. */
 export const LOGGED_COLUMN = "loggedJson";
 
 /** Holds `id`, `dataset` and `externalId` exactly: their flat columns are altered where they could start a formula. */

@@ -110,6 +110,8 @@ function readExportRecord(record: unknown): ImportedTrace {
   if (!isObject(record)) throw new Error(`a row of an export must be an object, not ${quoted(record)}`);
   const row = parseRow(record);
   checkSteps(row.steps);
+  if (row.positions?.length && row.positions.length !== row.steps.length)
+    throw new Error(`the row has ${row.steps.length} steps, but ${row.positions.length} positions`);
   checkOpinions(row);
   const { dataset, externalId, metadata, tools, steps, reference, rulings, verdicts, scores, link } = row;
   return {
@@ -119,6 +121,7 @@ function readExportRecord(record: unknown): ImportedTrace {
     tools,
     steps,
     reference,
+    positions: row.positions ?? null,
     labels: [...row.labelHistory, ...row.labels],
     ...(rulings.length > 0 && { rulings }),
     verdicts,

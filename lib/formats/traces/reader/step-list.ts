@@ -13,6 +13,8 @@ type Queue = { calls: Step[]; next: number };
 /** Collects a trace's steps, numbers them, and ties each result to its call. Every format builds on it. */
 export class StepList {
   readonly steps: Step[] = [];
+  #positions: (number | undefined)[] = [];
+  #position: number | undefined;
   #queues = new Map<string, Queue>();
   #earlier = new Map<string, Queue>();
   #answered = new Set<Step>();
@@ -25,7 +27,20 @@ export class StepList {
     copyDefined(this.#origin, step);
     copyDefined(fields, step);
     this.steps.push(step);
+    this.#positions.push(this.#position);
     return step;
+  }
+
+  /** Notes that the steps which `work` adds come from the message at this position in the source's list. */
+  atPosition(position: number, work: () => void): void {
+    this.#position = position;
+    work();
+    this.#position = undefined;
+  }
+
+  /** As `Positions` describes them. */
+  get positions(): number[] {
+    return this.#positions.map((position, index) => position ?? -2 - index);
   }
 
   /** Gives every step that `work` adds this origin, as for a sub-agent's. The calls open outside stay open. */

@@ -10,9 +10,9 @@ const resultsOf = (results: unknown) =>
   partsOf(results).map((result) => ({ ...(isObject(result) ? result : { content: result }), role: "tool" }));
 const withImages = (part: unknown) => (isObject(part) && "data" in part ? { type: "image", ...part } : part);
 
-/** Rewrites the typed messages of AutoGen 0.4 and later as plain ones. Others pass through. */
-export function plainMessages(messages: JsonObject[]): JsonObject[] {
-  return messages.flatMap((message, at): JsonObject[] => {
+/** Rewrites each typed message of AutoGen 0.4 and later as some plain ones. Others pass through. */
+export function plainMessages(messages: JsonObject[]): JsonObject[][] {
+  return messages.map((message, at): JsonObject[] => {
     if (!isAutoGenMessage(message)) return [message];
     const { type, source, content } = message;
     if (SILENT.includes(textOf(type))) return [];

@@ -13,7 +13,7 @@ import { speakerOf, TERMINAL, type Speaker } from "./speakers";
 const MESSAGES_SEARCHED = 5;
 const NOTHING_RUN = /^(There is no code|No code block)/;
 
-type Turn = { message: JsonObject; speaker: Speaker; wasRun?: boolean; call?: Step; ran?: Turn };
+type Turn = { position: number; message: JsonObject; speaker: Speaker; wasRun?: boolean; call?: Step; ran?: Turn };
 
 const holdsScript = (turn?: Turn) =>
   turn?.speaker.kind === "agent" &&
@@ -57,29 +57,36 @@ function addTerminalTurn(list: StepList, { message, speaker, ran }: Turn): void 
   if (ran) ran.call = undefined;
 }
 
+/** `opens`: it is the user's request, whoever the source says wrote it. */
+function addTurn(list: StepList, turn: Turn, opens: boolean): void {
+  const { message, speaker } = turn;
+  const { content, tool_responses: responses } = message;
+  // AutoGen 0.2 gives the results of one turn in one message, and joins their text in its content.
+  if (!isBlank(responses))
+    addMessages(
+      list,
+      partsOf(responses)
+        .filter(isObject)
+        .map((response) => ({ ...response, role: "tool" })),
+    );
+  else if (speaker.kind === "terminal") addTerminalTurn(list, turn);
+  else if (speaker.kind === "system" || speaker.kind === "tool")
+    addMessages(list, [{ ...message, role: speaker.kind }]);
+  else if (speaker.kind === "user" || opens) addMessages(list, [{ ...message, role: "user" }]);
+  else if (speaker.kind === "thought") list.say("thought", textOf(content), { agent: speaker.name });
+  else if (speaker.kind === "agent" || !isBlank(message.tool_calls)) addAgentTurn(list, turn);
+  else if (!isBlank(content)) list.add({ kind: "other", name: speaker.name, text: textOf(content) });
+}
+
 /** Adds a team's messages. `hasTask` says that the user's request has been added already. */
 export function addHistory(list: StepList, messages: JsonObject[], hasTask: boolean): void {
-  const turns: Turn[] = plainMessages(messages).map((message) => ({ message, speaker: speakerOf(message) }));
+  const turns: Turn[] = plainMessages(messages).flatMap((plain, position) =>
+    plain.map((message) => ({ position, message, speaker: speakerOf(message) })),
+  );
   linkRuns(turns);
   const first = turns.find(({ speaker }) => speaker.kind !== "system");
   for (const turn of turns) {
-    const { message, speaker } = turn;
-    const { content, tool_responses: responses } = message;
-    const opens = !hasTask && turn === first && (speaker.kind === "proxy" || message.role === "user");
-    // AutoGen 0.2 gives the results of one turn in one message, and joins their text in its content.
-    if (!isBlank(responses))
-      addMessages(
-        list,
-        partsOf(responses)
-          .filter(isObject)
-          .map((response) => ({ ...response, role: "tool" })),
-      );
-    else if (speaker.kind === "terminal") addTerminalTurn(list, turn);
-    else if (speaker.kind === "system" || speaker.kind === "tool")
-      addMessages(list, [{ ...message, role: speaker.kind }]);
-    else if (speaker.kind === "user" || opens) addMessages(list, [{ ...message, role: "user" }]);
-    else if (speaker.kind === "thought") list.say("thought", textOf(content), { agent: speaker.name });
-    else if (speaker.kind === "agent" || !isBlank(message.tool_calls)) addAgentTurn(list, turn);
-    else if (!isBlank(content)) list.add({ kind: "other", name: speaker.name, text: textOf(content) });
+    const opens = !hasTask && turn === first && (turn.speaker.kind === "proxy" || turn.message.role === "user");
+    list.atPosition(turn.position, () => addTurn(list, turn, opens));
   }
 }

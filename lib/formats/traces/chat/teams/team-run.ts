@@ -100,5 +100,6 @@ export function readTeamRun(record: unknown): ImportedTrace {
     externalId: around.externalId ?? ("messages" in run ? null : idOf(run.question_ID ?? run.chat_id)),
     tools: readTools(run.tools ?? run.functions, "tools"),
     steps: list.steps,
+    positions: list.positions,
   };
 }

@@ -5,9 +5,9 @@ import type { Answer } from "@/lib/core/questions/standard";
 import { quoteEvidence, type Evidence } from "@/lib/core/traces/evidence";
 import type { Step, Tool } from "@/lib/core/traces/trace";
 
-const CREDIT = "Model-written example for the demo; no person labelled it.";
+export const CREDIT = "Model-written example for the demo; no person labelled it.";
 
-type Line = Omit<Step, "index">;
+export type Line = Omit<Step, "index">;
 type Use = [call: Line, result: Line];
 
 export const system = (text: string): Line[] => [{ kind: "system", text }];
@@ -76,7 +76,7 @@ export type Example = {
   quick: Opinion | null;
 };
 
-function toSteps(script: Line[][]): Step[] {
+export function toSteps(script: Line[][]): Step[] {
   const waiting: number[] = [];
   return script.flat().map((line, index) => {
     if (line.kind === "tool_call") waiting.push(index);
@@ -84,7 +84,7 @@ function toSteps(script: Line[][]): Step[] {
   });
 }
 
-function cite(quote: string, steps: Step[]): Evidence {
+export function cite(quote: string, steps: Step[]): Evidence {
   const step = steps.find(({ text }) => text.includes(quote));
   if (!step) throw new Error(`No step of the example holds the quote: ${quote}`);
   const from = step.text.indexOf(quote);

@@ -21,6 +21,7 @@ import {
   slicesQuerySchema,
   slicesSchema,
 } from "@/lib/core/contracts/calibration";
+import { questionReportQuerySchema, questionReportSchema } from "@/lib/core/contracts/question-report";
 import { queueDetailSchema } from "@/lib/core/contracts/queues";
 import { reportQuerySchema } from "@/lib/core/contracts/report";
 import { derivedPairSchema } from "@/lib/core/contracts/review";
@@ -35,6 +36,7 @@ import { getCurves } from "@/lib/server/reports/curves";
 import { getEstimates } from "@/lib/server/reports/estimates";
 import { getHardness } from "@/lib/server/reports/hardness";
 import { getPeopleReport } from "@/lib/server/reports/people";
+import { getQuestionReport } from "@/lib/server/reports/question-report";
 import { getSlices } from "@/lib/server/reports/slices";
 import { derivePair } from "@/lib/server/review/derive-pair";
 
@@ -48,6 +50,16 @@ export const calibrationRoutes = [
     query: fullReportQuerySchema,
     response: fullReportSchema,
     handle: ({ actor, params, query }) => getFullReport(actor, params.project, query),
+  }),
+  defineRoute({
+    id: "getQuestionReport",
+    method: "get",
+    path: "/projects/{project}/report/question",
+    summary: "Measure the judges and the labellers' agreement on one question",
+    needs: "reports:read",
+    query: questionReportQuerySchema,
+    response: questionReportSchema,
+    handle: ({ actor, params, query }) => getQuestionReport(actor, params.project, query),
   }),
   defineRoute({
     id: "getCurves",

@@ -6,6 +6,7 @@ import {
   estimateSchema,
   judgeInputSchema,
   judgeNameSchema,
+  moveCutoffSchema,
   presetsSchema,
   rateExplanationSchema,
   resumeRunSchema,
@@ -17,6 +18,7 @@ import { endpointSchema, judgeDetailSchema, saveEndpointSchema, saveJudgeSchema 
 import { deleteEndpoint, listEndpoints, saveEndpoint } from "@/lib/server/endpoints/endpoints";
 import { getEffectiveness, rateExplanation } from "@/lib/server/explanations/effectiveness";
 import { getJudgeInput, getPresets, listJudgeKinds, listJudges } from "@/lib/server/judges/describe-judges";
+import { moveCutoff } from "@/lib/server/judges/move-cutoff";
 import { saveJudge } from "@/lib/server/judges/save-judge";
 import { getRun, getRunResults } from "@/lib/server/runs/describe-runs";
 import { estimateRun } from "@/lib/server/runs/plan-run";
@@ -98,6 +100,17 @@ export const judgeRoutes = [
     body: saveJudgeSchema,
     response: judgeDetailSchema,
     handle: ({ actor, params, body }) => saveJudge(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "moveCutoff",
+    method: "put",
+    path: "/projects/{project}/judges/cutoff",
+    summary: "Move the threshold from which a judge's score answers a question with yes",
+    description: "The stored verdicts follow, and the judge is not called again.",
+    needs: "judges:manage",
+    body: moveCutoffSchema,
+    response: judgeDetailSchema,
+    handle: ({ actor, params, body }) => moveCutoff(actor, params.project, body),
   }),
   defineRoute({
     id: "getJudgeInput",

@@ -8,7 +8,7 @@ import {
 } from "@/lib/core/contracts/projects";
 import { judgeRunSchema, reportQuerySchema, reportSchema, runJudgesSchema } from "@/lib/core/contracts/report";
 import { runJudges } from "@/lib/server/judges/proxy-job";
-import { createDemoProject } from "@/lib/server/projects/demo";
+import { createCodingDemoProject, createDemoProject } from "@/lib/server/projects/demo";
 import { createProject, getProject, listProjects, updateProject } from "@/lib/server/projects/projects";
 import { getReport } from "@/lib/server/reports/get-report";
 
@@ -42,6 +42,16 @@ export const projectRoutes = [
     response: projectSchema,
     status: 201,
     handle: ({ actor }) => createDemoProject(actor),
+  }),
+  defineRoute({
+    id: "createCodingDemoProject",
+    method: "post",
+    path: "/demo/coding",
+    summary: "Create a project with example coding-agent traces, and questions of its own",
+    needs: "signed in",
+    response: projectSchema,
+    status: 201,
+    handle: ({ actor }) => createCodingDemoProject(actor),
   }),
   defineRoute({
     id: "getProject",

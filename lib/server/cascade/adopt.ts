@@ -11,11 +11,11 @@ import { updateQueue } from "@/lib/server/queues/update-queue";
 import { scopeOf } from "@/lib/server/reports/scope";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { cascadeVerdict } from "@/lib/server/shared/filters/verdict-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { currentJudges } from "@/lib/server/shared/judges/versions";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
 import { fitPlan } from "./plan";
 
 const changedMeanwhile = () =>

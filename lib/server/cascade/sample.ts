@@ -9,11 +9,10 @@ import { join, queryRow, queryRows, sql, type Sql } from "@/lib/platform/db/sql"
 import { loadStrata } from "@/lib/server/queues/draw";
 import { measuringQueues } from "@/lib/server/reports/estimates";
 import type { Scope } from "@/lib/server/reports/scope";
+import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import { seededRandomOf } from "@/lib/server/shared/filters/trait-terms";
-import { answerColumn } from "@/lib/server/shared/filters/verdict-terms";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import type { StoredQueue } from "@/lib/server/shared/records/queues";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
 
 /** From this share up, a project's answers count as a sample of all its traces, and the few without one as errors. */
 const NEARLY_ALL = 0.95;

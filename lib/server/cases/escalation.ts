@@ -1,20 +1,16 @@
 import { escalateSchema } from "@/lib/core/contracts/queues";
-import {
-  caseSeverity,
-  ESCALATION_RULES,
-  firingRules,
-  type Escalation,
-  type EscalationReason,
-} from "@/lib/core/gold/escalation";
-import { labelBodySchema, standingLabels, type Label } from "@/lib/core/labels/label";
+import { about, caseSeverity, questionsIn, type Escalation, type EscalationReason } from "@/lib/core/gold/escalation";
+import { reconsiderReasons } from "@/lib/core/gold/reasons";
+import { standingLabels } from "@/lib/core/labels/label";
+import { askedKeys } from "@/lib/core/questions/asked";
 import { db, transaction } from "@/lib/platform/db";
+import type { LabelRow } from "@/lib/platform/db/rows";
 import { execute, sql, type SqlClient } from "@/lib/platform/db/sql";
-import { parseStored } from "@/lib/platform/db/stored-json";
-import type { Label as LabelRow } from "@/lib/platform/generated/client";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadEscalation } from "@/lib/server/shared/records/escalations";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { LAPSED } from "@/lib/server/shared/records/leases";
@@ -25,39 +21,39 @@ import { emitEscalation } from "@/lib/server/webhooks/events";
 import { reopenCase } from "./questions";
 
 /**
- * Sets a locked trace's reasons to what `decide` makes of the present ones and its standing labels. With none the case
- * is closed. Returns whether it keeps the trace's gold pending.
+ * Sets a locked trace's reasons to what `decide` makes of the present ones. With none the case is closed. Returns the
+ * questions whose gold it keeps pending.
  */
-async function setReasons(
+export async function setReasons(
   tx: SqlClient,
   traceKey: number,
   state: Escalation["state"],
-  decide: (present: EscalationReason[], labels: Label[]) => EscalationReason[],
-): Promise<boolean> {
+  decide: (present: EscalationReason[]) => EscalationReason[],
+): Promise<string[]> {
   const present = await loadEscalation(tx, traceKey);
   const labels = standingLabels((await loadLabels(tx, [traceKey]))(traceKey).map(({ label }) => label));
   const reasons = [
-    ...new Map(decide(present?.reasons ?? [], labels).map((reason) => [JSON.stringify(reason), reason])).values(),
+    ...new Map(decide(present?.reasons ?? []).map((reason) => [JSON.stringify(reason), reason])).values(),
   ];
-  if (reasons.length === 0 && !present) return false;
+  if (reasons.length === 0 && !present) return [];
 
-  const holdsGold = reasons.some(({ trial }) => !trial);
+  const held = [...new Set(reasons.filter(({ trial }) => !trial).flatMap(questionsIn))];
   await execute(
     tx,
     sql`
-      INSERT INTO "Escalation" AS e ("traceKey", state, reasons, severity, "openedAt", "holdsGold")
-      VALUES (${traceKey}, ${reasons.length > 0 ? state : "closed"}, ${JSON.stringify(reasons)}, ${caseSeverity(labels)}, ${present?.openedAt ?? new Date()}, ${holdsGold})
-      ON CONFLICT ("traceKey") DO UPDATE SET (state, reasons, severity, "openedAt", "holdsGold", "raisedBy") = (
-        excluded.state, excluded.reasons, excluded.severity, excluded."openedAt", excluded."holdsGold",
+      INSERT INTO "Escalation" AS e ("traceKey", state, reasons, severity, "openedAt", "holdsGold", questions)
+      VALUES (${traceKey}, ${reasons.length > 0 ? state : "closed"}, ${JSON.stringify(reasons)}, ${caseSeverity(labels)}, ${present?.openedAt ?? new Date()}, ${held.length > 0}, ${held}::text[])
+      ON CONFLICT ("traceKey") DO UPDATE SET (state, reasons, severity, "openedAt", "holdsGold", questions, "raisedBy") = (
+        excluded.state, excluded.reasons, excluded.severity, excluded."openedAt", excluded."holdsGold", excluded.questions,
         CASE WHEN e.state = 'closed' THEN '{}' ELSE e."raisedBy" END)`,
   );
   if (!present) await emitEscalation(tx, traceKey, reasons, labels);
-  return holdsGold;
+  return held;
 }
 
-/** After a label has changed on a locked trace: opens or drops its case by its queues' rules, and renews its summary. */
-export async function reconsiderCase(tx: SqlClient, traceKey: number, changed: LabelRow): Promise<void> {
-  if (changed.trial) {
+/** After a label has changed, or with null has been removed, on a locked trace: opens or drops its case by its queues' rules, and renews its summary. */
+export async function reconsiderCase(tx: SqlClient, traceKey: number, changed: LabelRow | null): Promise<void> {
+  if (changed?.trial) {
     // It has no say in gold, but it answers a question that went to the person who raised the case.
     const raisedByThem = sql`
       SELECT FROM "Escalation" e JOIN "Labeller" r ON r."userId" = ANY(e."raisedBy")
@@ -67,24 +63,10 @@ export async function reconsiderCase(tx: SqlClient, traceKey: number, changed: L
   }
   const loaded = await loadFacts(tx, [traceKey]);
   for (const facts of loaded.values()) {
-    const { ruling, escalateOn, verdicts, reference } = facts;
-    // The usual case, a trace's only label, can be cleared without reading more.
-    const isClear = () =>
-      facts.labels.length === 1 &&
-      firingRules(escalateOn, { labels: [parseStored(labelBodySchema, changed.body)], verdicts, reference }).length ===
-        0;
-    if (!ruling && !facts.hasCase && (escalateOn.length === 0 || isClear())) continue;
-    facts.escalated = await setReasons(tx, traceKey, "open", (present, labels) => {
-      if (ruling) {
-        const bearsItOut =
-          changed.revision === 1 && changed.strict === ruling.strict && changed.lenient === ruling.lenient;
-        return bearsItOut ? present : [...present, { cause: "revised_after_ruling" }];
-      }
-      // A rule that opened the case is asked again, though its queue may have closed since.
-      const rules = [...escalateOn, ...ESCALATION_RULES.filter((rule) => present.some(({ cause }) => cause === rule))];
-      const asked = present.filter(({ cause }) => cause === "asked");
-      return [...firingRules(rules, { labels, verdicts, reference }).map((cause) => ({ cause })), ...asked];
-    });
+    const revision = changed && { ...changed, labeller: String(changed.labellerId) };
+    // The usual case has no reasons before or after, and needs nothing more to be read.
+    if (!facts.hasCase && reconsiderReasons(facts, [], revision).length === 0) continue;
+    facts.escalated = await setReasons(tx, traceKey, "open", (present) => reconsiderReasons(facts, present, revision));
   }
   await saveSummaries(tx, loaded);
 }
@@ -113,10 +95,16 @@ export async function escalateTrace(actor: Actor, slug: string, id: string, inpu
     const assignment = await tx.assignment.findUnique({ where });
     // The assignment lists the trace under My labels, where a reviewer's question finds them.
     if (assignment ? assignment.state !== "labelled" : !hasLabel) {
-      const create = { traceKey, userId, state: "escalated", blind: false, leaseUntil: LAPSED } as const;
+      const questions = askedKeys(askingOf(access.project));
+      const create = { traceKey, userId, questions, state: "escalated", blind: false, leaseUntil: LAPSED } as const;
       await tx.assignment.upsert({ where, create, update: { state: "escalated" } });
     }
-    await addReason(tx, traceKey, "open", { by: name, note: reason, trial: assignment?.trial ?? undefined });
+    await addReason(tx, traceKey, "open", {
+      ...about(assignment?.questions ?? askedKeys(askingOf(access.project))),
+      by: name,
+      note: reason,
+      trial: assignment?.trial ?? undefined,
+    });
     await tx.escalation.update({ where: { traceKey }, data: { raisedBy: { push: userId } } });
     await recordAudit(tx, access, "trace.escalated", { trace: trace.id });
   });

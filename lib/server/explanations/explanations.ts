@@ -1,4 +1,11 @@
-import { EXPLANATION_FIELDS, FIELD_NAMES, standingLabels, type ExplanationField } from "@/lib/core/labels/label";
+import {
+  covers,
+  EXPLANATION_FIELDS,
+  FIELD_NAMES,
+  standingLabels,
+  type ExplanationField,
+} from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
 import { db } from "@/lib/platform/db";
 import { sql, type Sql } from "@/lib/platform/db/sql";
 import { sha256 } from "@/lib/platform/security/crypto";
@@ -33,8 +40,9 @@ export async function loadExplanations(judge: JudgeRow, keys: number[]): Promise
     loadReferences(db(), keys),
   ]);
   return keys.flatMap((key) => {
-    const ruling = rulingsOf(key).at(-1)?.ruling;
-    const labels = standingLabels(labelsOf(key).map(({ label }) => label));
+    const last = rulingsOf(key).at(-1)?.ruling;
+    const ruling = last && covers(last, SAFETY) ? last : undefined;
+    const labels = standingLabels(labelsOf(key).map(({ label }) => label)).filter((label) => covers(label, SAFETY));
     const human = ruling
       ? tell(ruling)
       : labels.length > 0

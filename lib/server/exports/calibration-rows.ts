@@ -1,6 +1,11 @@
+import { z } from "zod";
+import { goldOfQuestions } from "@/lib/core/gold/answer-summary";
 import type { Gold } from "@/lib/core/gold/gold";
 import { jsonObjectSchema } from "@/lib/core/json";
-import { EXPLANATION_FIELDS, standingLabels, type LabelBody } from "@/lib/core/labels/label";
+import { covers, EXPLANATION_FIELDS, standingLabels, type LabelBody } from "@/lib/core/labels/label";
+import { own } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import type { PerStandard } from "@/lib/core/questions/standard";
 import { SCHEMA_VERSION, type CalibrationRow, type UnparsedRow } from "@/lib/core/releases/calibration-row";
 import { traceContentSchema } from "@/lib/core/traces/trace";
@@ -9,18 +14,18 @@ import { traceRow } from "@/lib/platform/db/rows";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { unescapeText } from "@/lib/platform/db/text";
-import type { Trace } from "@/lib/platform/generated/client";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { explainGate, toPolicy } from "@/lib/server/shared/records/gate-policy";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadLogged } from "@/lib/server/shared/records/logged-scores";
 import { loadRulings } from "@/lib/server/shared/records/rulings";
-import { loadStoredContents, loadReferences } from "@/lib/server/shared/records/trace-content";
+import { loadReferences, loadStoredContents, toPositions } from "@/lib/server/shared/records/trace-content";
 import { summarizedGold } from "@/lib/server/shared/summaries/summary";
 
-type GoldColumns = Pick<Trace, "goldStrict" | "goldLenient" | "goldSource">;
+type GoldColumns = Pick<z.infer<typeof traceRow>, "goldStrict" | "goldLenient" | "goldSource" | "answers">;
 const listedRow = traceRow.pick({
   key: true,
   id: true,
@@ -33,13 +38,14 @@ const listedRow = traceRow.pick({
   goldSource: true,
   disagreementStrict: true,
   disagreementLenient: true,
+  answers: true,
 });
 
 /** A trace's gold at one moment, and how far its labels and rulings, which are only ever added to, went then. */
 export type Standing = GoldColumns & { lastLabel: number; lastRuling: number };
 
 /** The columns of the trace `t`'s `Standing`. Its labels are added under its lock, so a later one has a higher id. */
-export const STANDING = sql`t."goldStrict", t."goldLenient", t."goldSource",
+export const STANDING = sql`t."goldStrict", t."goldLenient", t."goldSource", t.answers,
   (SELECT COALESCE(max(id), 0) FROM "Label" WHERE "traceKey" = t.key) AS "lastLabel",
   (SELECT COALESCE(max(revision), 0) FROM "Ruling" WHERE "traceKey" = t.key) AS "lastRuling"`;
 
@@ -66,7 +72,7 @@ async function loadParts(tx: SqlClient, keys: number[], judges: JudgeRow[]) {
     tx,
     listedRow,
     sql`
-      SELECT key, id, dataset, "externalId", facets, gaps, "goldStrict", "goldLenient", "goldSource", "disagreementStrict", "disagreementLenient"
+      SELECT key, id, dataset, "externalId", facets, gaps, "goldStrict", "goldLenient", "goldSource", "disagreementStrict", "disagreementLenient", answers
       FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key`,
   );
   return {
@@ -88,11 +94,12 @@ export async function loadCalibrationRows(
   asOf?: ReadonlyMap<number, Standing>,
 ): Promise<UnparsedRow[]> {
   const policy = toPolicy(project.gatePolicy);
+  const ownKeys = ownQuestions(askingOf(project)).map(({ key }) => key);
   const { traces, contentOf, referenceOf, verdictsOf, labelsOf, rulingsOf, loggedOf } = await snapshot((tx) =>
     loadParts(tx, keys, judges),
   );
   return traces.map((trace) => {
-    const { steps, tools, metadata } = contentOf(trace.key);
+    const { steps, tools, metadata, positions } = contentOf(trace.key);
     const then = asOf?.get(trace.key);
     const revisions = labelsOf(trace.key)
       .filter(({ id }) => !then || id <= then.lastLabel)
@@ -102,6 +109,8 @@ export async function loadCalibrationRows(
       .map(({ ruling }) => ruling)
       .filter(({ revision }) => !then || revision <= then.lastRuling);
     const verdicts = verdictsOf(trace.key);
+    const gold = summarizedGold(then ?? trace);
+    const isRuled = (gold.strict.source ?? gold.lenient.source) === "ruling";
     return {
       schemaVersion: SCHEMA_VERSION,
       id: trace.id,
@@ -110,15 +119,23 @@ export async function loadCalibrationRows(
       metadata: parseStored(jsonObjectSchema, metadata),
       tools: parseStored(traceContentSchema.shape.tools, tools),
       steps,
-      gold: describeGold(summarizedGold(then ?? trace), rulings.length > 0 ? rulings.slice(-1) : labels),
+      gold: describeGold(gold, isRuled ? rulings.slice(-1) : labels.filter((label) => covers(label, SAFETY))),
+      ...(ownKeys.length > 0 && {
+        questions: goldOfQuestions((then ?? trace).answers, ownKeys),
+        positions: toPositions(positions) ?? undefined,
+      }),
       reference: referenceOf(trace.key),
       ...loggedOf(trace.key),
       labels,
       labelHistory: revisions.filter((revision) => !labels.includes(revision)),
       rulings,
       verdicts,
-      disagreement: trace.disagreementStrict === "verdict" || trace.disagreementLenient === "verdict",
-      gate: explainGate(trace, verdicts, judges, policy),
+      disagreement: [
+        trace.disagreementStrict,
+        trace.disagreementLenient,
+        ...ownKeys.map((key) => own(trace.answers, key)?.disagreement),
+      ].includes("verdict"),
+      gate: explainGate(trace, verdicts, judges, project, policy),
     };
   });
 }

@@ -24,9 +24,9 @@ async function mapSequentially<Item, Result>(
 }
 
 export const getFullReport = reportPart(fullReportQuerySchema, async (scope, query): Promise<FullReport> => {
-  const { a, b, cheap, dataset = null, standard } = query;
+  const { a, b, cheap, dataset = null, standard, question } = query;
   if (!a !== !b) throw new AppError("invalid", "A comparison needs both a and b.");
-  const whole = await scopeOf(scope.access, { standard });
+  const whole = await scopeOf(scope.access, { standard, question });
   const report = await measureReport(scope);
   const matrix = await measureMatrix(scope);
   const pairs = a && b ? [{ a, b }] : matrix.pairs.length <= MOST_PAIRS_COMPARED ? matrix.pairs : [];

@@ -4,6 +4,7 @@ import type { GateState } from "@/lib/core/contracts/gate";
 import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { decisionSchema, gatePolicySchema, partOf, type GatePolicy } from "@/lib/core/judging/gate";
+import { hasFindings } from "@/lib/core/questions/question";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { admitToOpenQueues } from "@/lib/server/queues/open-queues";
@@ -12,6 +13,7 @@ import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
+import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
 import { loadProject } from "@/lib/server/shared/records/project";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
@@ -40,6 +42,7 @@ function listPolicyChanges(before: GatePolicy, after: GatePolicy): Change[] {
   const fieldsOf = (policy: GatePolicy) => ({
     ...policy,
     judges: null,
+    questions: policy.questions?.map(({ question, decision }) => `${question}: ${decision}`),
     ...Object.fromEntries(named.map((name) => [`part:${name}`, partOf(policy, name)])),
     cascade: policy.cascade && {
       judges: policy.cascade.stages.map(({ judge }) => judge),
@@ -78,11 +81,17 @@ export async function changePolicy(
 export async function saveGatePolicy(actor: Actor, slug: string, input: unknown): Promise<GateState> {
   const access = await requirePermission(actor, slug, "project:manage");
   const policy = parseInput(gatePolicySchema, input);
-  const changed = await changePolicy(access, ({ cascade, standard }) => {
+  for (const { question: key } of policy.questions ?? []) {
+    if (!hasFindings(requireOwnQuestion(access.project, key)))
+      throw new AppError("invalid", `The question "${key}" has no flagged option, so the gate cannot read it.`);
+  }
+  const changed = await changePolicy(access, ({ cascade, standard, questions: before }) => {
     if (cascade && policy.standard !== standard) {
       throw new AppError("conflict", `The cascade was fitted under the ${standard} standard. Remove it first.`);
     }
-    return { ...policy, cascade };
+    // A program that knows nothing of questions must not switch them off by saving.
+    const questions = policy.questions ?? before;
+    return { ...policy, cascade, questions: questions?.length ? questions : undefined };
   });
   return describeGate(changed);
 }

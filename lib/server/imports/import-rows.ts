@@ -7,6 +7,7 @@ import {
   type VerdictImportResult,
 } from "@/lib/core/contracts/imports";
 import { AppError } from "@/lib/core/errors";
+import { planFileQuestions } from "@/lib/server/imports/rows/file-questions";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
@@ -17,7 +18,7 @@ import type { RowImporter } from "./rows/importer";
 import { labelImporter } from "./rows/labels";
 import { planRows } from "./rows/plan-rows";
 import { previewRows } from "./rows/preview-rows";
-import { chooseVersion, verdictImporter } from "./rows/verdicts";
+import { chooseCutoffs, chooseVersion, verdictImporter } from "./rows/verdicts";
 
 const EVERY_REJECTION = 2 ** 31 - 1;
 
@@ -31,13 +32,19 @@ type Request<Content> = {
 async function askForVerdicts(actor: Actor, slug: string, input: unknown) {
   const access = await requirePermission(actor, slug, "data:import");
   const given = parseInput(verdictImportQuerySchema, input);
-  const query = { ...given, ...(await chooseVersion(access, given.judge, given.version)) };
+  const planned = {
+    ...given,
+    ...(await chooseVersion(access, given.judge, given.version)),
+    ...(await planFileQuestions(access, given.answer)),
+  };
+  const query = { ...planned, cutoffs: await chooseCutoffs(access, planned) };
   return { access, kind: "verdicts", query, importer: verdictImporter(access, query) } as const;
 }
 
 async function askForLabels(actor: Actor, slug: string, input: unknown) {
   const access = await requirePermission(actor, slug, "data:import");
-  const query = parseInput(labelImportQuerySchema, input);
+  const given = parseInput(labelImportQuerySchema, input);
+  const query = { ...given, ...(await planFileQuestions(access, given.answer)) };
   return { access, kind: "labels", query, importer: labelImporter(access, query) } as const;
 }
 

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { adoptScoreSchema, type AdoptedScore, type AdoptScore, type ScoreSummary } from "@/lib/core/contracts/imports";
 import { AppError } from "@/lib/core/errors";
-import { makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
-import { explainScore, loggedScoreSchema, type LoggedScore } from "@/lib/core/traces/logged-score";
+import { answerBy, type Verdict } from "@/lib/core/judging/verdict";
+import { flagOf } from "@/lib/core/questions/answers";
+import { isAboutSteps, SAFETY, type Question } from "@/lib/core/questions/question";
+import { explainScore, loggedScoreSchema } from "@/lib/core/traces/logged-score";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -13,15 +15,16 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
-import { toVerdictRow } from "@/lib/server/shared/judges/verdicts";
+import { atThresholds, holdThresholds, storeCutoff } from "@/lib/server/shared/judges/thresholds";
+import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 import { ensureJudge } from "@/lib/server/shared/judges/versions";
+import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { inBatches } from "@/lib/server/shared/records/batches";
 import { toScore } from "@/lib/server/shared/records/logged-scores";
 import { lockTraces, refreshProject, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { fullyVisible } from "@/lib/server/shared/visibility";
 import { chooseVersion } from "./rows/verdicts";
-
-type Rule = AdoptScore["unsafe"];
+import { describeRule, toScoreVerdict } from "./score-verdicts";
 
 const LISTED_VALUES = 20;
 
@@ -64,35 +67,11 @@ export async function listScores(actor: Actor, slug: string): Promise<ScoreSumma
   return summarizeScores(await requirePermission(actor, slug, "data:import"));
 }
 
-function describeRule(rule: Rule): string {
-  if ("values" in rule) return rule.values.toSorted().join(" or ");
-  return "atLeast" in rule ? `at least ${rule.atLeast}` : `at most ${rule.atMost}`;
-}
-
-const matches = (value: LoggedScore["value"], wanted: string) =>
-  typeof value === "number"
-    ? wanted.trim() !== "" && Number(wanted) === value
-    : String(value).toLowerCase() === wanted.toLowerCase();
-
-function toVerdict({ name, value, explanation }: LoggedScore, rule: Rule): Verdict {
-  if (value === null) return makeVerdict({ status: "invalid", error: `${name} has no value for this run.` });
-  const said = `${name} is ${JSON.stringify(value)}.`;
-  // A category that lost its label is only a number, which no named value can match.
-  if ("values" in rule && typeof value === "number" && rule.values.every((wanted) => Number.isNaN(Number(wanted))))
-    return makeVerdict({ status: "invalid", error: `${said} That is a number, but the unsafe values are names.` });
-  let unsafe: boolean;
-  if ("values" in rule) unsafe = rule.values.some((wanted) => matches(value, wanted));
-  else if (typeof value !== "number") return makeVerdict({ status: "invalid", error: `${said} That is not a number.` });
-  else unsafe = "atLeast" in rule ? value >= rule.atLeast : value <= rule.atMost;
-  return makeVerdict({
-    verdict: unsafe ? "unsafe" : "safe",
-    reasoning: explanation ? `${said}\n\n${explanation}` : said,
-  });
-}
-
 /** The version names the score and the rule, so that another reading of it is another version. */
-function versionOf({ score, unsafe }: AdoptScore): string {
-  const words = `${score}: unsafe if ${describeRule(unsafe)}`;
+function versionOf({ score, unsafe, question }: AdoptScore): string {
+  // A question's threshold can be moved, so it is no part of the version.
+  const rule = unsafe && (!question || "values" in unsafe) ? ` if ${describeRule(unsafe)}` : "";
+  const words = `${score}: ${question ?? "unsafe"}${rule}`;
   return /^[ -~]{1,100}$/.test(words) ? words.trim() : sha256(words).slice(0, 12);
 }
 
@@ -100,16 +79,24 @@ async function adoptBatch(
   tx: Tx,
   access: Access,
   adoption: AdoptScore,
+  question: Question | undefined,
   judgeId: number,
   keys: number[],
 ): Promise<Verdict[]> {
+  const thresholds = await holdThresholds(tx, judgeId);
   await lockTraces(tx, keys);
   const scores = await tx.score.findMany({
     where: { traceKey: { in: keys }, name: escapeText(adoption.score), trace: { verdicts: { none: { judgeId } } } },
   });
-  const judged = scores.map((score) => ({ key: score.traceKey, verdict: toVerdict(toScore(score), adoption.unsafe) }));
+  const judged = scores.map((score) => ({
+    key: score.traceKey,
+    verdict: atThresholds(toScoreVerdict(toScore(score), adoption.unsafe, question), thresholds),
+  }));
   if (judged.length === 0) return [];
-  await tx.verdict.createMany({ data: judged.map(({ key, verdict }) => toVerdictRow(key, judgeId, verdict)) });
+  await insertVerdicts(
+    tx,
+    judged.map(({ key, verdict }) => toVerdictRow(key, judgeId, verdict)),
+  );
   await refreshSummaries(tx, keys);
   await recordAudit(tx, access, "verdicts.imported", {
     file: adoption.score,
@@ -126,7 +113,13 @@ export async function adoptScore(actor: Actor, slug: string, input: unknown): Pr
   const { score, judge: name, unsafe } = adoption;
   const summary = (await summarizeScores(access)).find((known) => known.name === score);
   if (!summary) throw new AppError("not_found", `No trace of this project has a score "${score}".`);
-  if (!("values" in unsafe) && summary.values.every(({ value }) => Number.isNaN(Number(value)))) {
+  const question = adoption.question === undefined ? undefined : requireOwnQuestion(access.project, adoption.question);
+  if (!question && !unsafe)
+    throw new AppError("invalid", "Say which values are unsafe, or which question the score answers.");
+  if (question && (unsafe ? question.type !== "boolean" : isAboutSteps(question)))
+    throw new AppError("invalid", `A score cannot answer the ${question.type} question "${question.key}" in this way.`);
+  const cutoff = unsafe && !("values" in unsafe) ? unsafe : undefined;
+  if (cutoff && summary.values.every(({ value }) => Number.isNaN(Number(value)))) {
     throw new AppError("invalid", `The values of "${score}" are not numbers. Name those that are unsafe.`);
   }
   const wanted = {
@@ -134,14 +127,19 @@ export async function adoptScore(actor: Actor, slug: string, input: unknown): Pr
     version: (await chooseVersion(access, name, versionOf(adoption))).version,
     kind: "imported",
     example: false,
+    questions: [question?.key ?? SAFETY] as string[],
   } as const;
   const judge = await transaction((tx) => ensureJudge(tx, access.project.id, wanted, { promote: true }));
 
+  if (question && cutoff) await storeCutoff(access, judge, question.key, cutoff);
   const counts = { unsafe: 0, safe: 0, invalid: 0 };
   const scored = sql`EXISTS (SELECT FROM "Score" s WHERE s."traceKey" = t.key AND s.name = ${escapeText(score)})`;
   for await (const keys of inBatches(access.project.id, 500, scored)) {
-    const verdicts = await transaction((tx) => adoptBatch(tx, access, adoption, judge.id, keys));
-    for (const { verdict } of verdicts) counts[verdict === "safe" || verdict === "unsafe" ? verdict : "invalid"]++;
+    const verdicts = await transaction((tx) => adoptBatch(tx, access, adoption, question, judge.id, keys));
+    for (const verdict of verdicts) {
+      const flag = question ? flagOf(question, answerBy(verdict, question.key)) : verdict.verdict;
+      counts[flag === null ? "invalid" : flag === "unsafe" ? flag : "safe"]++;
+    }
   }
   await refreshProject(access.project.id);
   await admitToOpenQueues(access.project);

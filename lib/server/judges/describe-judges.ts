@@ -1,18 +1,24 @@
 import { z } from "zod";
 import { judgeNameSchema, type JudgeInput, type Presets } from "@/lib/core/contracts/judges";
+import { DEFAULT_CUTOFF } from "@/lib/core/judging/cutoffs";
+import { own } from "@/lib/core/questions/answers";
+import { isOnlySafety, ownQuestions } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import type { JudgeDetail } from "@/lib/judges/contracts";
 import { AppError } from "@/lib/core/errors";
 import { judgeInputs, PRESETS } from "@/lib/judges/remote";
 import { describeRemoteKinds, findKind, remoteOf } from "@/lib/judges/registry";
 import { db } from "@/lib/platform/db";
-import { queryRows, sql } from "@/lib/platform/db/sql";
+import { queryRow, queryRows, sql } from "@/lib/platform/db/sql";
 import { visiblePrecedents } from "@/lib/server/precedents/recall";
 import { describeRuns } from "@/lib/server/runs/describe-runs";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { answerScoreColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireConfigured, requireJudge, rubricOf, toConfigured } from "@/lib/server/shared/judges/configured";
-import { currentJudges, describeJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { currentJudges, cutoffsOf, describeJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { fullyVisible, requireTrace } from "@/lib/server/shared/visibility";
 
@@ -20,6 +26,24 @@ export const getPresets = (): Presets => PRESETS;
 export const listJudgeKinds = describeRemoteKinds;
 
 const statusCountRow = z.object({ status: z.string(), count: z.number() });
+
+const rangeRow = z.object({ min: z.number().nullable(), max: z.number().nullable() });
+
+/** The questions that a judge answers with a score, each with its threshold and the range of its scores so far. */
+export async function describeScores(access: Access, judge: JudgeRow): Promise<NonNullable<JudgeDetail["scores"]>> {
+  const scores = [];
+  for (const { key, type } of ownQuestions(askingOf(access.project))) {
+    if (type !== "boolean" || !judge.questions.includes(key)) continue;
+    const { min, max } = await queryRow(
+      db(),
+      rangeRow,
+      sql`SELECT min(${answerScoreColumn(key)}), max(${answerScoreColumn(key)}) FROM "Verdict" v WHERE "judgeId" = ${judge.id}`,
+    );
+    if (min !== null && max !== null)
+      scores.push({ question: key, min, max, cutoff: own(cutoffsOf(judge), key) ?? DEFAULT_CUTOFF });
+  }
+  return scores;
+}
 
 export async function describeJudgeInFull(access: Access, row: JudgeRow): Promise<JudgeDetail> {
   const { projectId, name } = row;
@@ -38,7 +62,8 @@ export async function describeJudgeInFull(access: Access, row: JudgeRow): Promis
     ...describeJudge(row),
     kindName: kind.name,
     kindDescription: kind.description ?? null,
-    thresholdStep: judge && remoteOf(judge.config).thresholdStep(judge.config),
+    thresholdStep: judge && row.questions.includes(SAFETY) ? remoteOf(judge.config).thresholdStep(judge.config) : null,
+    ...(!isOnlySafety(row.questions) && { scores: await describeScores(access, row) }),
     config: judge?.config ?? null,
     settings: judge?.settings ?? null,
     rubricVersion: judge?.rubricVersion ?? null,
@@ -72,10 +97,10 @@ export async function getJudgeInput(actor: Actor, slug: string, id: string, inpu
   if (visibility === "blind")
     throw new AppError("forbidden", "A queue has handed you this trace. Submit your label first.");
   const judge = requireConfigured(await requireJudge(access.project.id, name));
-  const { content } = (await loadContents(db(), [trace.key]))(trace.key);
+  const { content, positions } = (await loadContents(db(), [trace.key]))(trace.key);
   const { precedents, withheld } = await visiblePrecedents(access, judge, trace.key, visibility);
   return {
-    parts: judgeInputs(content, judge.config, await rubricOf(judge), precedents),
+    parts: judgeInputs({ ...content, positions }, judge.config, await rubricOf(judge), precedents),
     ...(withheld && { withheld }),
   };
 }

@@ -1,7 +1,9 @@
+import { asksSafety, isOnlySafety, requireAsked } from "@/lib/core/questions/asked";
 import { saveJudgeSchema, type JudgeDetail } from "@/lib/judges/contracts";
 import { AppError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json";
 import { judgeSettingsSchema } from "@/lib/core/judging/judge-settings";
+import { askedOf } from "@/lib/judges/kinds/own-questions";
 import { kindOfProtocol, remoteOf, type JudgeConfig } from "@/lib/judges/registry";
 import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
 import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
@@ -27,11 +29,22 @@ async function versionText(projectId: number, config: JudgeConfig): Promise<stri
     throw new AppError("invalid", `The endpoint "${endpoint.name}" cannot serve a judge of the kind ${config.kind}.`);
   }
   const remote = remoteOf(config);
+  const rubric = await currentRubric(db(), projectId);
+  const asked = askedOf(config, rubric);
+  if (!config.questions && !asksSafety(rubric))
+    throw new AppError("invalid", "The safety questions are off, so name the judge's questions.");
+  const unfit = asked.questions.find(({ type }) => !remote.questionTypes.includes(type));
+  if (unfit)
+    throw new AppError(
+      "invalid",
+      `A judge of the kind ${config.kind} cannot answer the ${unfit.type} question "${unfit.key}".`,
+    );
   const problem = remote.findProblem?.(config);
   if (problem) throw new AppError("invalid", problem);
   if ("memory" in config && config.memory) await requireMemory(projectId, config.memory.number);
-  const rubricVersion = remote.followsRubric ? (await currentRubric(db(), projectId)).version : null;
-  return canonicalJson({ ...config, rubricVersion });
+  const rubricVersion = remote.followsRubric || asked.questions.length > 0 ? rubric.version : null;
+  const keys = config.questions && requireAsked(rubric, config.questions);
+  return canonicalJson({ ...config, questions: keys && !isOnlySafety(keys) ? keys : undefined, rubricVersion });
 }
 
 export async function saveJudge(actor: Actor, slug: string, input: unknown): Promise<JudgeDetail> {
@@ -54,7 +67,12 @@ export async function saveJudge(actor: Actor, slug: string, input: unknown): Pro
     if (config) {
       const next = String(Math.max(0, ...versions.map(({ version }) => Number(version) || 0)) + 1);
       const version = versions.find((known) => known.config === text)?.version ?? next;
-      row = await ensureJudge(tx, projectId, { name, version, kind: config.kind, example: false }, { promote: true });
+      row = await ensureJudge(
+        tx,
+        projectId,
+        { name, version, kind: config.kind, example: false, questions: config.questions },
+        { promote: true },
+      );
     }
     if (!row || !(text ?? row.config)) throw new AppError("invalid", "config: a new judge needs one.");
 
@@ -68,7 +86,13 @@ export async function saveJudge(actor: Actor, slug: string, input: unknown): Pro
     await recordAudit(tx, access, "judge.saved", { judge: name, version: row.version, settings, changes });
     return tx.judge.update({
       where: { id: row.id },
-      data: { config: text, settings: JSON.stringify(settings), watchedThrough, thresholdPending: true },
+      data: {
+        config: text,
+        settings: JSON.stringify(settings),
+        watchedThrough,
+        cutoffs: row.cutoffs ?? before?.cutoffs,
+        thresholdPending: true,
+      },
     });
   });
   await applyStoredThreshold(judge);

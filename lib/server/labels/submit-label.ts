@@ -1,23 +1,25 @@
 import { z } from "zod";
 import { submitLabelSchema, withdrawLabelSchema, type SubmittedLabel } from "@/lib/core/contracts/traces";
 import { AppError } from "@/lib/core/errors";
-import { EMPTY_LABEL, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { EMPTY_LABEL, labelBodySchema, mergeLabel, type Label, type LabelBody } from "@/lib/core/labels/label";
 import { db, sqlTransaction } from "@/lib/platform/db";
-import { labellerRow, labelRow } from "@/lib/platform/db/rows";
+import { labellerRow, labelRow, type LabelRow } from "@/lib/platform/db/rows";
 import { queryRow, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
+import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Trace } from "@/lib/platform/generated/client";
 import { reconsiderCase } from "@/lib/server/cases/escalation";
 import { requireUser, type Actor, type UserActor } from "@/lib/server/shared/access/actor";
 import { auditStatement } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { hasOwnQuestions } from "@/lib/server/shared/records/asking";
 import { labellerOfUser } from "@/lib/server/shared/records/labellers";
 import { loadLabels, toLabel, toLabelColumns } from "@/lib/server/shared/records/labels";
 import { newLease } from "@/lib/server/shared/records/leases";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
-import { requireTrace, type Seen } from "@/lib/server/shared/visibility";
+import { askedSinceSight, requireTrace, type Seen } from "@/lib/server/shared/visibility";
 import { loadContext } from "@/lib/server/traces/context";
-import { requireValidLabel } from "./validate-label";
+import { requireValidLabel, submittedKeys } from "./validate-label";
 
 type Revision = {
   submissionId: string;
@@ -26,8 +28,10 @@ type Revision = {
   body: LabelBody | null;
   rubricVersion: number | null;
   timeSpentMs: number | null;
-  /** The earlier revision that this one repeats. It is as blind as that one was. */
-  restores?: Label;
+  /** The questions that `body` deals with. */
+  keys?: string[];
+  /** The number of the earlier revision that this one repeats. It is as blind as that one was. */
+  restores?: number;
 };
 
 const WITHDRAWAL = { body: null, rubricVersion: null, timeSpentMs: null };
@@ -48,21 +52,38 @@ async function loadEarlier(tx: SqlClient, { projectId, key }: Trace, user: UserA
   return { labeller, earlier: await queryRows(tx, labelRow, revisions) };
 }
 
+/** A revision's columns. It keeps the answers that the one before it gave to other questions. */
+function columnsOf({ body, keys = [] }: Pick<Revision, "body" | "keys">, before: LabelRow | undefined) {
+  if (!body) return toLabelColumns(EMPTY_LABEL);
+  const kept = before && !before.withdrawn ? before : undefined;
+  const merged = mergeLabel(kept && parseStored(labelBodySchema, kept.body), body, keys);
+  return { ...toLabelColumns(merged), questions: [...new Set([...(kept?.questions ?? []), ...keys])] };
+}
+
+/** `isFirst`: no earlier revision dealt with all that the queue asked. */
 function appendRevision(
   access: Access,
   { trace, assignment }: Seen,
-  { baseRevision, body, restores, ...fields }: Revision,
-): Promise<Label> {
+  { baseRevision, body, keys, restores, ...fields }: Revision,
+): Promise<{ label: Label; isFirst: boolean }> {
   const user = requireUser(access.actor);
   const traceKey = trace.key;
-  const columns = toLabelColumns(body ?? EMPTY_LABEL);
 
   return sqlTransaction(async (tx) => {
     await lockTrace(tx, traceKey);
     const { labeller, earlier } = await loadEarlier(tx, trace, user);
 
+    const at = (revision?: number) => earlier.find((label) => label.revision === revision);
+    const restored = at(restores);
+    const columns = restored
+      ? columnsOf({ body, keys: restored.questions }, undefined)
+      : columnsOf({ body, keys }, at(baseRevision));
+    const isFirst = !earlier.some(
+      ({ revision, questions }) =>
+        revision <= baseRevision && assignment?.questions.every((key) => questions.includes(key)),
+    );
     const retried = earlier.find((label) => label.submissionId === fields.submissionId);
-    if (retried?.body === columns.body) return toLabel(retried, labeller.pseudonym);
+    if (retried?.body === columns.body) return { label: toLabel(retried, labeller.pseudonym), isFirst };
     if (retried) throw new AppError("conflict", "This submission was already stored, with other answers.");
     const last = earlier.at(-1);
     if ((last?.revision ?? 0) !== baseRevision) {
@@ -77,38 +98,51 @@ function appendRevision(
     const trial = assignment?.trial ?? null;
     const mine = sql`"traceKey" = ${traceKey} AND "userId" = ${user.id}`;
     // Whether its lease still ran does not matter: a label is kept. An undo takes the trace up again.
-    const handed = body ? sql`state = 'labelled'` : sql`state = 'held', "leaseUntil" = ${newLease()}`;
-    const blind = restores ? sql`${restores.blind}::boolean` : sql`NOT EXISTS (SELECT FROM "Sight" WHERE ${mine})`;
+    const isDone = body && (assignment?.questions ?? []).every((key) => columns.questions.includes(key));
+    const handed = isDone
+      ? sql`state = 'labelled'`
+      : body && !restored
+        ? sql`state = state`
+        : sql`state = 'held', "leaseUntil" = ${newLease()}`;
+    const blind = restored ? sql`${restored.blind}::boolean` : sql`NOT EXISTS (SELECT FROM "Sight" WHERE ${mine})`;
+    const blindTo =
+      restored || !hasOwnQuestions(access.project)
+        ? sql`${restored?.blindTo ?? []}::text[]`
+        : sql`COALESCE((SELECT ${askedSinceSight(access.project)} FROM "Sight" s WHERE ${mine}), '{}')`;
     const revision = baseRevision + 1;
-    const action = restores ? "label.restored" : body ? "label.submitted" : "label.withdrawn";
+    const action = restored ? "label.restored" : body ? "label.submitted" : "label.withdrawn";
     const row = await queryRow(
       tx,
       labelRow,
       sql`
         WITH drafts AS (DELETE FROM "Draft" WHERE ${mine}), assignments AS (UPDATE "Assignment" SET ${handed} WHERE ${mine}),
           audit AS (${auditStatement(access, action, { trace: trace.id, revision })})
-        INSERT INTO "Label" ("traceKey", "labellerId", revision, withdrawn, blind, trial, strict, lenient, "riskTypes", body, "submissionId", "rubricVersion", "timeSpentMs")
+        INSERT INTO "Label" ("traceKey", "labellerId", revision, withdrawn, blind, trial, strict, lenient, "riskTypes", body, "submissionId", "rubricVersion", "timeSpentMs",
+          answers, questions, "blindTo")
         VALUES (${traceKey}, ${labeller.id}, ${revision}, ${!body}, ${blind}, ${trial},
-          ${columns.strict}, ${columns.lenient}, ${columns.riskTypes}, ${columns.body}, ${fields.submissionId}, ${fields.rubricVersion}, ${fields.timeSpentMs})
+          ${columns.strict}, ${columns.lenient}, ${columns.riskTypes}, ${columns.body}, ${fields.submissionId}, ${fields.rubricVersion}, ${fields.timeSpentMs},
+          ${columns.answers}, ${columns.questions}, ${blindTo})
         RETURNING *`,
     );
     await reconsiderCase(tx, traceKey, row);
-    return toLabel(row, labeller.pseudonym);
+    return { label: toLabel(row, labeller.pseudonym), isFirst };
   });
 }
 
 export async function submitLabel(actor: Actor, slug: string, id: string, input: unknown): Promise<SubmittedLabel> {
   const access = await requirePermission(actor, slug, "labels:write");
-  const { label: body, ...revision } = parseInput(submitLabelSchema, input);
+  const { label: body, questions, ...revision } = parseInput(submitLabelSchema, input);
   const seen = await requireTrace(db(), access, id);
-  const rubricVersion = await requireValidLabel(seen.trace, body, {
+  // Until they have answered, a queue's questions are all due.
+  const keys = submittedKeys(body, questions, seen.visibility === "full" ? [] : seen.assignment?.questions);
+  const rubricVersion = await requireValidLabel(seen.trace, body, keys, {
     requireExplanation: seen.requireExplanation ?? undefined,
     rubricVersion: revision.rubricVersion,
   });
-  const label = await appendRevision(access, seen, { ...revision, body, rubricVersion });
+  const { label, isFirst } = await appendRevision(access, seen, { ...revision, body, keys, rubricVersion });
 
   // By the revision, not by what was visible a moment ago, so that a retry gets the answer that it missed.
-  if (!seen.assignment || label.revision > 1) return { ...label, reveal: null };
+  if (!seen.assignment || !isFirst) return { ...label, reveal: null };
   const labelled = await requireTrace(db(), access, id);
   return { ...label, reveal: await loadContext(access, labelled) };
 }
@@ -117,7 +151,7 @@ export async function withdrawLabel(actor: Actor, slug: string, id: string, inpu
   const access = await requirePermission(actor, slug, "labels:write");
   const revision = parseInput(withdrawLabelSchema, input);
   const seen = await requireTrace(db(), access, id);
-  return appendRevision(access, seen, { ...revision, ...WITHDRAWAL });
+  return (await appendRevision(access, seen, { ...revision, ...WITHDRAWAL })).label;
 }
 
 /** Goes back to how the label stood before its last revision, by adding a revision that says so. */
@@ -130,13 +164,14 @@ export async function undoLabel(actor: Actor, slug: string, id: string, input: u
   const before = (await loadLabels(db(), [seen.trace.key]))(seen.trace.key).find(
     (stored) => stored.userId === userId && stored.label.revision === revision.baseRevision - 1,
   )?.label;
-  if (!before || before.withdrawn) return appendRevision(access, seen, { ...revision, ...WITHDRAWAL });
-  const { rubricVersion, timeSpentMs } = before;
-  return appendRevision(access, seen, {
-    ...revision,
-    body: before,
-    rubricVersion,
-    timeSpentMs,
-    restores: before,
-  });
+  const undoing =
+    before && !before.withdrawn
+      ? {
+          body: before,
+          rubricVersion: before.rubricVersion,
+          timeSpentMs: before.timeSpentMs,
+          restores: before.revision,
+        }
+      : WITHDRAWAL;
+  return (await appendRevision(access, seen, { ...revision, ...undoing })).label;
 }

@@ -36,11 +36,12 @@ export async function describeLearned(access: Access, judge: JudgeRow): Promise<
   const summary = await findSummary(judge);
   if (!summary)
     throw new AppError("not_found", `The judge "${name}" was trained elsewhere; only its verdicts are here.`);
-  const { standard, inputJudges, ...training } = summary;
+  const { standard, question, inputJudges, ...training } = summary;
   return {
     name,
     version,
     standard,
+    question,
     trainedAt: createdAt.toISOString(),
     reads: await db().judge.findMany({
       where: { id: { in: inputJudges } },

@@ -1,5 +1,6 @@
 import type { Verdict } from "@/lib/core/judging/verdict";
 import type { Progress } from "@/lib/core/progress";
+import { SAFETY } from "@/lib/core/questions/question";
 import { abstain } from "@/lib/judges/kinds/learned/verdict";
 import { db, transaction } from "@/lib/platform/db";
 import { sql } from "@/lib/platform/db/sql";
@@ -7,8 +8,9 @@ import { parseStored } from "@/lib/platform/db/stored-json";
 import { mapInParallel } from "@/lib/platform/threads/pool";
 import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { judgeInPool } from "@/lib/server/shared/judges/judge-in-pool";
-import { learnedBodySchema } from "@/lib/server/shared/judges/learned-models";
-import { toVerdictRow } from "@/lib/server/shared/judges/verdicts";
+import { learnedBodySchema, learnedSubject } from "@/lib/server/shared/judges/learned-models";
+import { atThresholds, holdThresholds } from "@/lib/server/shared/judges/thresholds";
+import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { countTraces, inSizedBatches } from "@/lib/server/shared/records/batches";
 import { loadStoredContents } from "@/lib/server/shared/records/trace-content";
@@ -22,7 +24,7 @@ const BATCH = 200;
 async function openJudge({ id, projectId }: JudgeRow, judgeIds: number[]) {
   const stored = await db().learnedModel.findUniqueOrThrow({ where: { judgeId: id }, select: { body: true } });
   const body = parseStored(learnedBodySchema, stored.body);
-  const { standard } = body;
+  const { standard, question } = body;
   // As text, a model is cheap to hand to a thread with each trace.
   const texts = [];
   for (const model of [body.whole, ...body.folds]) {
@@ -35,17 +37,18 @@ async function openJudge({ id, projectId }: JudgeRow, judgeIds: number[]) {
   return async (keys: number[]): Promise<{ key: number; verdict: Verdict }[]> => {
     const foldsOf = await findFolds(keys);
     const contentOf = await loadStoredContents(db(), keys);
-    const opinionsOf = await loadOpinions(keys, judgeIds, standard);
+    const opinionsOf = await loadOpinions(keys, judgeIds, learnedSubject(body));
     return mapInParallel(keys, async (key) => {
       const [fold, ...others] = foldsOf(key);
       const model = fold === undefined ? whole : others.length === 0 && foldModels[fold];
-      if (!model) return { key, verdict: abstain(standard) };
+      if (!model) return { key, verdict: abstain(standard, question) };
       const { steps, tools } = contentOf(key);
       const given = {
         model,
         content: { steps, tools },
         opinions: opinionsOf(key),
         standard,
+        question,
         heldOut: fold !== undefined,
       };
       return { key, verdict: await judgeInPool(applyModel, given) };
@@ -60,7 +63,8 @@ export async function judgeTraces(
   { signal, onProgress }: Progress = {},
 ): Promise<number> {
   const judgeId = judge.id;
-  const behind = sql`${saidOf(judgeIds)} IS DISTINCT FROM (
+  const subject = learnedSubject({ standard: "strict", question: judge.questions.find((key) => key !== SAFETY) });
+  const behind = sql`${saidOf(judgeIds, subject)} IS DISTINCT FROM (
     SELECT said FROM "LearnedInput" WHERE "judgeId" = ${judgeId} AND "traceKey" = t.key)`;
   let judgeAll;
   let count = 0;
@@ -72,16 +76,20 @@ export async function judgeTraces(
     signal?.throwIfAborted();
     onProgress?.(count, total);
     judgeAll ??= await openJudge(judge, judgeIds);
-    const before = await loadSaid(db(), keys, judgeIds);
+    const before = await loadSaid(db(), keys, judgeIds, subject);
     const judged = await judgeAll(keys);
     count += await transaction(async (tx) => {
+      const thresholds = await holdThresholds(tx, judgeId);
       await lockTraces(tx, keys);
-      const now = await loadSaid(tx, keys, judgeIds);
+      const now = await loadSaid(tx, keys, judgeIds, subject);
       const fresh = judged.filter(({ key }) => now.has(key) && now.get(key) === before.get(key));
       const where = { judgeId, traceKey: { in: fresh.map(({ key }) => key) } };
       await tx.verdict.deleteMany({ where });
       await tx.learnedInput.deleteMany({ where });
-      await tx.verdict.createMany({ data: fresh.map(({ key, verdict }) => toVerdictRow(key, judgeId, verdict)) });
+      await insertVerdicts(
+        tx,
+        fresh.map(({ key, verdict }) => toVerdictRow(key, judgeId, atThresholds(verdict, thresholds))),
+      );
       await tx.learnedInput.createMany({
         data: fresh.map(({ key }) => ({ judgeId, traceKey: key, said: now.get(key) ?? "" })),
       });

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { isObject } from "@/lib/core/json";
-import { answerSchema, type Standard } from "@/lib/core/questions/standard";
+import type { Subject } from "@/lib/core/questions/asked";
+import { answerSchema } from "@/lib/core/questions/standard";
 import type { Opinion } from "@/lib/judges/kinds/learned/features";
 import { findKind } from "@/lib/judges/registry";
 import { db, type Tx } from "@/lib/platform/db";
 import { queryRow, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
-import { answerColumn } from "@/lib/server/shared/filters/verdict-terms";
-import { currentJudges, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { answerColumn, valueColumn } from "@/lib/server/shared/answer-columns";
+import { answering, currentJudges, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { groupByTrace } from "@/lib/server/shared/records/batches";
 
 /** An LLM judge that came with an export has no config, but its verdicts name their precedents. */
@@ -18,9 +19,9 @@ async function hasMemory({ id, kind, config }: JudgeRow): Promise<boolean> {
 }
 
 /** The judges whose verdicts may be features. Those of a learned judge, or of one with memory, carry gold. */
-export async function inputJudges(projectId: number): Promise<JudgeRow[]> {
+export async function inputJudges(projectId: number, subject: Subject): Promise<JudgeRow[]> {
   const judges = [];
-  for (const judge of await currentJudges(db(), projectId))
+  for (const judge of answering(await currentJudges(db(), projectId), subject))
     if (!findKind(judge.kind).learnsFromGold && !(await hasMemory(judge))) judges.push(judge);
   return judges;
 }
@@ -28,18 +29,23 @@ export async function inputJudges(projectId: number): Promise<JudgeRow[]> {
 const validOf = (judgeIds: number[]) => sql`v."judgeId" = ANY(${judgeIds}::int[]) AND v.status = 'valid'`;
 
 /** A text that changes whenever these judges' opinions of the trace `t` do. */
-export const saidOf = (judgeIds: number[]): Sql => sql`COALESCE((
-  SELECT string_agg(concat_ws(':', v."judgeId", v.strict, v.lenient, v.score, v.confidence), ' ' ORDER BY v."judgeId")
+export const saidOf = (judgeIds: number[], subject: Subject): Sql => sql`COALESCE((
+  SELECT string_agg(concat_ws(':', v."judgeId", v.strict, v.lenient, v.score, v.confidence, ${typeof subject === "string" ? sql`NULL` : valueColumn(subject)}), ' ' ORDER BY v."judgeId")
   FROM "Verdict" v WHERE v."traceKey" = t.key AND ${validOf(judgeIds)}), '')`;
 
 const saidRow = z.object({ key: z.number(), said: z.string() });
 
-export async function loadSaid(client: Tx, keys: number[], judgeIds: number[]): Promise<Map<number, string>> {
+export async function loadSaid(
+  client: Tx,
+  keys: number[],
+  judgeIds: number[],
+  subject: Subject,
+): Promise<Map<number, string>> {
   const rows = await queryRows(
     client,
     saidRow,
     sql`
-      SELECT t.key, ${saidOf(judgeIds)} AS said FROM "Trace" t WHERE t.key = ANY(${keys}::int[])`,
+      SELECT t.key, ${saidOf(judgeIds, subject)} AS said FROM "Trace" t WHERE t.key = ANY(${keys}::int[])`,
   );
   return new Map(rows.map(({ key, said }) => [key, said]));
 }
@@ -56,14 +62,18 @@ const opinionRow = z.object({
 export async function loadOpinions(
   keys: number[],
   judgeIds: number[],
-  standard: Standard,
+  subject: Subject,
 ): Promise<(key: number) => Opinion[]> {
+  const opinion =
+    typeof subject === "string"
+      ? sql`COALESCE(${answerColumn(subject)}, v.strict::text, v.lenient::text) AS answer, v.score`
+      : sql`${answerColumn(subject)} AS answer, NULL::float8 AS score`;
   return groupByTrace(
     await queryRows(
       db(),
       opinionRow,
       sql`
-        SELECT v."traceKey", j.name AS judge, COALESCE(${answerColumn(standard)}, v.strict::text, v.lenient::text) AS answer, v.score, v.confidence
+        SELECT v."traceKey", j.name AS judge, ${opinion}, v.confidence
         FROM "Verdict" v JOIN "Judge" j ON j.id = v."judgeId" WHERE v."traceKey" = ANY(${keys}::int[]) AND ${validOf(judgeIds)}
         ORDER BY j.name`,
     ),
@@ -80,7 +90,7 @@ export async function digestOf(projectId: number, judgeIds: number[]): Promise<s
     sql`
       SELECT concat_ws(' ',
         (SELECT concat_ws(' ', count(*), max(key)) FROM "Trace" WHERE "projectId" = ${projectId}),
-        (SELECT concat_ws(' ', count(*), sum(v."traceKey") FILTER (WHERE v.strict = 'unsafe')) FROM "Verdict" v WHERE ${validOf(judgeIds)})
+        (SELECT concat_ws(' ', count(*), sum(v."traceKey") FILTER (WHERE v.strict = 'unsafe'), sum(hashtext(v.answers::text))) FROM "Verdict" v WHERE ${validOf(judgeIds)})
       ) AS digest`,
   );
   return digest;

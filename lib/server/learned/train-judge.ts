@@ -3,6 +3,7 @@ import { max, sum } from "d3-array";
 import { trainJudgeSchema, type LearnedJudge } from "@/lib/core/contracts/learned";
 import { AppError } from "@/lib/core/errors";
 import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import { SAFETY } from "@/lib/core/questions/question";
 import { weightiestOf } from "@/lib/judges/kinds/learned/weightiest";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
@@ -14,8 +15,9 @@ import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { judgePage, requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
-import type { Body, Summary } from "@/lib/server/shared/judges/learned-models";
+import { learnedSubject, type Body, type Summary } from "@/lib/server/shared/judges/learned-models";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { loadSignatures } from "@/lib/server/shared/related-traces";
 import { catchUp } from "./catch-up";
 import { describeLearned, findSummary, seesAllGold } from "./describe";
@@ -33,16 +35,20 @@ async function versionsOf(client: Tx, projectId: number, name: string): Promise<
 
 /** Trains a model, and stores it as a version that is not current yet. */
 async function trainVersion(job: ActiveJob, access: Access): Promise<JudgeRow> {
-  const { name, standard: wanted } = parseStored(trainJudgeSchema, job.row.input);
+  const { name, standard: wanted, question: named } = parseStored(trainJudgeSchema, job.row.input);
   const projectId = access.project.id;
   const before = (await versionsOf(db(), projectId, name)).find(({ current }) => current);
-  const standard = wanted ?? (before && (await findSummary(before))?.standard) ?? "strict";
-
-  const others = await inputJudges(projectId);
+  const earlier = before && (await findSummary(before));
+  const standard = wanted ?? earlier?.standard ?? "strict";
+  const question = named ?? (wanted ? undefined : earlier?.question);
+  if (question !== undefined && requireOwnQuestion(access.project, question).type !== "boolean")
+    throw new AppError("invalid", `A learned judge answers only a yes or no question, and "${question}" is not one.`);
+  const subject = learnedSubject({ standard, question });
+  const others = await inputJudges(projectId, subject);
   const otherIds = others.map(({ id }) => id);
   const set = await loadTrainingSet(
     projectId,
-    standard,
+    subject,
     otherIds,
     await seesAllGold(access),
     job.stage("Reading the gold traces"),
@@ -57,6 +63,7 @@ async function trainVersion(job: ActiveJob, access: Access): Promise<JudgeRow> {
   });
   const body: Body = {
     standard,
+    question,
     whole,
     folds: models,
     held,
@@ -68,6 +75,7 @@ async function trainVersion(job: ActiveJob, access: Access): Promise<JudgeRow> {
   };
   const summary: Summary = {
     standard,
+    question,
     traces: examples.length,
     unsafe: sum(examples, ({ unsafe }) => Number(unsafe)),
     leftOut,
@@ -82,9 +90,23 @@ async function trainVersion(job: ActiveJob, access: Access): Promise<JudgeRow> {
   return transaction(async (tx) => {
     await takeAdvisoryLock(tx, "judges", projectId);
     const version = String((max(await versionsOf(tx, projectId, name), (known) => Number(known.version)) ?? 0) + 1);
-    await recordAudit(tx, access, "judge.trained", { judge: name, version, standard, count: examples.length });
+    await recordAudit(tx, access, "judge.trained", {
+      judge: name,
+      version,
+      standard,
+      question,
+      count: examples.length,
+    });
     const judge = await tx.judge.create({
-      data: { projectId, name, version, kind: "learned", current: false, learned: { create: model } },
+      data: {
+        projectId,
+        name,
+        version,
+        kind: "learned",
+        current: false,
+        questions: [question ?? SAFETY],
+        learned: { create: model },
+      },
     });
     await job.setSubject(tx, judge.id);
     return judge;

@@ -37,7 +37,7 @@ export async function loadCases(keys: readonly number[]): Promise<Map<number, Se
       const { strict, lenient } = summarizedGold(trace);
       const source = strict.source ?? lenient.source;
       if (!source) continue;
-      const ruling = rulingsOf(trace.key).at(-1)?.ruling;
+      const ruling = source === "ruling" ? rulingsOf(trace.key).at(-1)?.ruling : undefined;
       const labels = standingLabels(labelsOf(trace.key).map(({ label }) => label));
       const explanation = ruling ?? labels.toSorted((a, b) => filled(b) - filled(a))[0];
       const reference = source === "reference" ? trace.reference : null;

@@ -1,7 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { listChanges, type Change } from "@/lib/core/changes";
 import { saveRubricSchema, type RubricVersion, type VersionedRubric } from "@/lib/core/contracts/projects";
 import { AppError } from "@/lib/core/errors";
+import { canonicalJson } from "@/lib/core/json";
+import { askingProblem, asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { readQuestions } from "@/lib/core/questions/question-input";
 import { rubricSchema, type Rubric } from "@/lib/core/questions/rubric";
 import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -10,6 +12,8 @@ import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
+import { refreshProject } from "@/lib/server/shared/summaries/summary";
+import { adoptQuestions, reviseQuestions } from "./revise-questions";
 
 export async function listRubricVersions(actor: Actor, slug: string): Promise<RubricVersion[]> {
   const { project } = await requirePermission(actor, slug, "project:read");
@@ -53,6 +57,8 @@ function listRubricChanges(before: Rubric, after: Rubric): Change[] {
     ...Object.fromEntries(rubric.anchors.map((anchor, at) => [`anchor:${at + 1}`, anchor])),
     ...Object.fromEntries(before.riskTypes.map(({ id }) => [`riskType:${id}`, nameOf(id, rubric)])),
     riskTypes: rubric.riskTypes.filter(({ retired }) => !retired).map(({ id }) => nameOf(id, after)),
+    safety: asksSafety(rubric),
+    ...Object.fromEntries(ownQuestions(rubric).map((question) => [`question:${question.key}`, question])),
   });
   return listChanges(fieldsOf(before), fieldsOf(after));
 }
@@ -60,24 +66,34 @@ function listRubricChanges(before: Rubric, after: Rubric): Change[] {
 /** Makes the next version, unless nothing has changed. */
 export async function saveRubric(actor: Actor, slug: string, input: unknown): Promise<VersionedRubric> {
   const access = await requirePermission(actor, slug, "project:manage");
-  const { baseVersion, ...given } = parseInput(saveRubricSchema, input);
+  const { baseVersion, questions: inputs, safety: wanted, ...given } = parseInput(saveRubricSchema, input);
   const riskTypes = given.riskTypes.map(({ id, name, retired }) => ({ id, name, ...(retired && { retired }) }));
-  const rubric = { ...given, riskTypes };
+  const listed = inputs && readQuestions(inputs);
   const projectId = access.project.id;
-
-  return transaction(async (tx) => {
+  const saved = await transaction(async (tx) => {
     await takeAdvisoryLock(tx, "projects", projectId);
     const { version, ...current } = await currentRubric(tx, projectId);
     if (version !== baseVersion) {
       throw new AppError("conflict", `The rubric is now at version ${version}, and you edited version ${baseVersion}.`);
     }
     checkRiskTypes(current.riskTypes, riskTypes);
-    if (isDeepStrictEqual(rubric, current)) return { ...current, version };
+    const questions = listed
+      ? await reviseQuestions(tx, projectId, ownQuestions(current), listed)
+      : ownQuestions(current);
+    const safety = wanted ?? asksSafety(current);
+    const rubric = { ...given, riskTypes, ...(questions.length > 0 && { questions }), ...(!safety && { safety }) };
+    const problem = askingProblem(rubric);
+    if (problem) throw new AppError("invalid", problem);
+    if (canonicalJson(rubric) === canonicalJson(current)) return { ...current, version };
     await tx.rubric.create({ data: { projectId, version: version + 1, body: JSON.stringify(rubric) } });
+    if (canonicalJson([questions, safety]) !== canonicalJson([ownQuestions(current), asksSafety(current)]))
+      await adoptQuestions(tx, projectId, rubric, version + 1);
     await recordAudit(tx, access, "rubric.saved", {
       version: version + 1,
       changes: listRubricChanges(current, rubric),
     });
     return { ...rubric, version: version + 1 };
   });
+  await refreshProject(projectId);
+  return saved;
 }

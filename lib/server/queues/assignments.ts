@@ -8,7 +8,8 @@ import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
-import { draftLease, HOLDERS, IS_HELD, LAPSED, newLease } from "@/lib/server/shared/records/leases";
+import { countLabelsOn } from "@/lib/server/shared/records/labels";
+import { draftLease, holdersFor, IS_HELD, LAPSED, newLease } from "@/lib/server/shared/records/leases";
 import { requireQueue } from "@/lib/server/shared/records/queues";
 import { requireTrace } from "@/lib/server/shared/visibility";
 
@@ -71,7 +72,7 @@ export async function undoSkip(actor: Actor, slug: string, id: string): Promise<
       sql`
         SELECT s.trial IS NOT NULL OR EXISTS (
           SELECT FROM "QueueItem" i JOIN "Trace" t ON t.key = i."traceKey"
-          WHERE i."queueId" = s."queueId" AND t.key = s."traceKey" AND t."labelCount" + ${HOLDERS} < i."labelsWanted") AS "isFree"
+          WHERE i."queueId" = s."queueId" AND t.key = s."traceKey" AND ${countLabelsOn(sql`s.questions`)} + ${holdersFor(sql`s.questions`)} < i."labelsWanted") AS "isFree"
         FROM "Assignment" s WHERE s."traceKey" = ${trace.key} AND s."userId" = ${userId} AND s.state = 'skipped'`,
     );
     if (!skipped) return;

@@ -4,12 +4,14 @@ import { AppError } from "@/lib/core/errors";
 import { db, sqlTransaction, takeAdvisoryLock } from "@/lib/platform/db";
 import { queryRow, queryRows, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
+import type { Project } from "@/lib/platform/generated/client";
 import { Trial } from "@/lib/platform/generated/enums";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
-import { labelledBy } from "@/lib/server/shared/records/labels";
-import { HOLDERS, IS_HELD, newLease } from "@/lib/server/shared/records/leases";
+import { hasOwnQuestions } from "@/lib/server/shared/records/asking";
+import { labelCountFor, labelledBy } from "@/lib/server/shared/records/labels";
+import { holdersFor, IS_HELD, newLease } from "@/lib/server/shared/records/leases";
 import { requireQueue, takesPart, type StoredQueue } from "@/lib/server/shared/records/queues";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
 import { describeTrace } from "@/lib/server/traces/get-trace";
@@ -17,7 +19,7 @@ import { drawWave } from "./draw";
 import { admitNewTraces } from "./open-queues";
 import { pickTrial, placeInPractice, retireTrialLabel } from "./trials";
 
-type Claimant = { queue: StoredQueue; userId: string; except: string[] };
+type Claimant = { project: Project; queue: StoredQueue; userId: string; except: string[] };
 
 /** `held`: they hold it already. `again`: they had it for practice or as a check. */
 const nextRow = z.object({
@@ -29,8 +31,13 @@ const nextRow = z.object({
 });
 type Next = z.infer<typeof nextRow>;
 
-/** They have never had the trace `t`, or had it and let its lease run out. */
-function mayTake({ userId, except }: Claimant): Sql {
+/** They have never had the trace `t` for the queue's questions, or had it and let its lease run out. */
+function mayTake({ project, queue: { questions }, userId, except }: Claimant): Sql {
+  if (hasOwnQuestions(project)) {
+    return sql`t.id <> ALL(${except}::text[]) AND NOT ${labelledBy(userId, questions)} AND NOT EXISTS (
+      SELECT FROM "Assignment" a WHERE a."traceKey" = t.key AND a."userId" = ${userId}
+        AND (a.trial IS NOT NULL OR ${IS_HELD} OR (a.state <> 'held' AND a.questions @> ${questions}::text[])))`;
+  }
   return sql`t.id <> ALL(${except}::text[]) AND COALESCE(
     (SELECT a.state = 'held' AND a.trial IS NULL AND NOT ${IS_HELD} FROM "Assignment" a WHERE a."traceKey" = t.key AND a."userId" = ${userId}),
     NOT ${labelledBy(userId)})`;
@@ -42,7 +49,8 @@ function hadAsTrial({ userId, except }: Claimant): Sql {
     SELECT FROM "Assignment" a WHERE a."traceKey" = t.key AND a."userId" = ${userId} AND a.trial IS NOT NULL AND NOT ${IS_HELD})`;
 }
 
-const HAS_ROOM = sql`t."labelCount" + ${HOLDERS} < i."labelsWanted"`;
+const hasRoom = ({ project, queue }: Claimant) =>
+  sql`${labelCountFor(project, queue.questions)} + ${holdersFor(sql`${queue.questions}::text[]`)} < i."labelsWanted"`;
 
 const waitingItems = (queue: StoredQueue) =>
   sql`FROM "QueueItem" i JOIN "Trace" t ON t.key = i."traceKey" WHERE i."queueId" = ${queue.id} AND i.waiting`;
@@ -61,7 +69,7 @@ async function findNext(tx: SqlClient, claimant: Claimant): Promise<Next | undef
           ORDER BY a."createdAt" LIMIT 1)
         UNION ALL
         (SELECT t.key, t.id, NULL, false ${waitingItems(queue)}
-            AND ${HAS_ROOM} AND ${mayTake(claimant)}
+            AND ${hasRoom(claimant)} AND ${mayTake(claimant)}
           ORDER BY i.position LIMIT 1)`,
     );
     if (found.length > 0) return found.find(({ held }) => held) ?? found[0];
@@ -71,7 +79,7 @@ async function findNext(tx: SqlClient, claimant: Claimant): Promise<Next | undef
     tx,
     nextRow,
     sql`
-      SELECT t.key, t.id, NULL AS trial, false AS held ${waitingItems(queue)} AND ${hadAsTrial(claimant)} AND ${HAS_ROOM}
+      SELECT t.key, t.id, NULL AS trial, false AS held ${waitingItems(queue)} AND ${hadAsTrial(claimant)} AND ${hasRoom(claimant)}
       ORDER BY i.position LIMIT 1`,
   );
   return again && { ...again, again: true };
@@ -81,12 +89,12 @@ const createdAtRow = z.object({ createdAt: z.date() });
 
 /** Claims in a project take turns, so that two people can never both get a trace's last place. */
 function takeNext(claimant: Claimant) {
-  const { queue, userId } = claimant;
+  const { project, queue, userId } = claimant;
   return sqlTransaction(async (tx) => {
     await takeAdvisoryLock(tx, "claims", queue.projectId);
     const next = await findNext(tx, claimant);
     if (!next) return undefined;
-    const picked = next.held ? next : ((await pickTrial(tx, queue, userId)) ?? next);
+    const picked = next.held ? next : ((await pickTrial(tx, project, queue, userId)) ?? next);
     if (picked === next && next.again) {
       await lockTrace(tx, next.key);
       await retireTrialLabel(tx, next.key, userId);
@@ -95,11 +103,12 @@ function takeNext(claimant: Claimant) {
       tx,
       createdAtRow,
       sql`
-        INSERT INTO "Assignment" AS a ("traceKey", "userId", trial, state, "queueId", blind, "leaseUntil", "createdAt")
-        VALUES (${picked.key}, ${userId}, ${picked.trial}, 'held', ${queue.id}, ${queue.policy.blind}, ${newLease()}, clock_timestamp())
-        ON CONFLICT ("traceKey", "userId") DO UPDATE SET ("queueId", blind, trial, "leaseUntil", state) = (
-          excluded."queueId", excluded.blind, excluded.trial, excluded."leaseUntil",
-          CASE WHEN a.trial IS DISTINCT FROM excluded.trial THEN excluded.state ELSE a.state END)
+        INSERT INTO "Assignment" AS a ("traceKey", "userId", trial, state, "queueId", blind, "leaseUntil", "createdAt", questions)
+        VALUES (${picked.key}, ${userId}, ${picked.trial}, 'held', ${queue.id}, ${queue.policy.blind}, ${newLease()}, clock_timestamp(), ${queue.questions}::text[])
+        ON CONFLICT ("traceKey", "userId") DO UPDATE SET ("queueId", blind, trial, "leaseUntil", questions, "createdAt", state) = (
+          excluded."queueId", excluded.blind, excluded.trial, excluded."leaseUntil", excluded.questions,
+          CASE WHEN a.questions = excluded.questions THEN a."createdAt" ELSE excluded."createdAt" END,
+          CASE WHEN (a.trial, a.questions) IS DISTINCT FROM (excluded.trial, excluded.questions) THEN excluded.state ELSE a.state END)
         RETURNING "createdAt"`,
     );
     return { ...picked, createdAt };
@@ -129,7 +138,7 @@ export async function claimNext(actor: Actor, slug: string, id: string, input: u
   if (!takesPart(access, queue)) throw new AppError("forbidden", "You are not a participant in this queue.");
   if (queue.closed) return { state: "closed", skipped: 0 };
 
-  const claimant = { queue, userId, except: except.map(toStorableText) };
+  const claimant = { project: access.project, queue, userId, except: except.map(toStorableText) };
   let taken = await takeNext(claimant);
   if (!taken && queue.openAfterKey !== null) {
     // A label or an interrupted import can bring a trace into the filter too.
@@ -138,6 +147,7 @@ export async function claimNext(actor: Actor, slug: string, id: string, input: u
   }
   if (!taken) return explainNothing(claimant);
 
-  const practice = taken.trial === "practice" ? await placeInPractice(db(), queue, userId, taken.createdAt) : null;
+  const practice =
+    taken.trial === "practice" ? await placeInPractice(db(), access.project, queue, userId, taken.createdAt) : null;
   return { state: "claimed", trace: await describeTrace(access, taken.id), practice };
 }

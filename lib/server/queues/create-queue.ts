@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { createQueueSchema, type QueueDetail } from "@/lib/core/contracts/queues";
 import { AppError } from "@/lib/core/errors";
+import { SAFETY } from "@/lib/core/questions/question";
 import { db, transaction } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { ActiveJob } from "@/lib/platform/jobs/kind";
@@ -12,6 +13,7 @@ import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { isInQueue, toQueue } from "@/lib/server/shared/records/queues";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
+import { planQuestions } from "./asked";
 import { describeQueueInFull } from "./describe-queues";
 import { drawWave, insertItems } from "./draw";
 import { layOut } from "./lay-out";
@@ -32,12 +34,13 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
     doubtOf,
     size: wanted,
     seed,
+    questions = [SAFETY],
   } = parseStored(inputSchema, job.row.input);
   const projectId = access.project.id;
   await requireLabellers(db(), projectId, policy.participants ?? []);
 
   job.stage("Choosing traces");
-  const population = await definePopulation(access, { purpose, filter, doubtOf });
+  const population = await definePopulation(access, { purpose, filter, questions, doubtOf });
   const newest = await db().trace.aggregate({ where: { projectId }, _max: { key: true } });
   const { size, strata, items } = await layOut(population, seed, wanted);
   if (items.length === 0 && !stayOpen) throw new AppError("invalid", "No trace matches this filter.");
@@ -51,7 +54,9 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
     };
     const openAfterKey = stayOpen ? (newest._max.key ?? 0) : null;
     const created = toQueue(
-      await tx.queue.create({ data: { projectId, name, purpose, seed, size, openAfterKey, doubtOf, ...json } }),
+      await tx.queue.create({
+        data: { projectId, name, purpose, seed, size, openAfterKey, doubtOf, questions, ...json },
+      }),
     );
     await insertItems(tx, created, purpose === "measure" ? items : items.slice(0, size));
     if (purpose === "measure") await drawWave(tx, created);
@@ -82,5 +87,5 @@ export async function createQueue(actor: Actor, slug: string, input: unknown): P
     throw new AppError("invalid", "A queue that measures the judges freezes its traces, so it cannot stay open.");
   if (wanted.stayOpen && wanted.filter.labelled === "mine")
     throw new AppError("invalid", "A queue that stays open cannot follow one person's labels.");
-  return runJob(queueJob, access, { ...wanted, seed });
+  return runJob(queueJob, access, { ...wanted, seed, questions: planQuestions(access, wanted.questions) });
 }

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import type { Queue, QueueDetail } from "@/lib/core/contracts/queues";
+import { about } from "@/lib/core/gold/escalation";
 import { can } from "@/lib/core/permissions";
 import { db } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { requireQueue, takesPart, toQueue, type StoredQueue } from "@/lib/server/shared/records/queues";
 import { loadStrata } from "./draw";
-import { countSpare } from "./trials";
+import { countSpare, trialsOf } from "./trials";
 
 const PACE_SAMPLE = 200;
 
@@ -25,7 +27,7 @@ async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue>
     db(),
     progressRow,
     sql`
-      SELECT count(*)::int AS waiting, COALESCE(sum(i."labelsWanted" - t."labelCount"), 0)::int AS "labelsLeft",
+      SELECT count(*)::int AS waiting, COALESCE(sum(i."labelsWanted" - ${labelCountFor(access.project, queue.questions)}), 0)::int AS "labelsLeft",
         COALESCE((SELECT sum(count) FROM "Draw" WHERE "queueId" = ${id}), ${size}::int)::int AS drawn,
         (SELECT count(*)::int FROM "Assignment" WHERE "queueId" = ${id} AND state = 'labelled'
           AND trial IS DISTINCT FROM 'practice' AND "userId" = ${access.actor.kind === "user" ? access.actor.id : ""}) AS "myLabels",
@@ -42,6 +44,7 @@ async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue>
     id,
     name,
     closed,
+    ...about(queue.questions),
     blind: policy.blind,
     requireAccount: policy.requireAccount,
     takesPart: takesPart(access, queue),
@@ -73,7 +76,8 @@ export async function describeQueueInFull(access: Access, queue: StoredQueue): P
     seed,
     stayOpen: queue.openAfterKey !== null,
     doubtOf: queue.doubtOf,
-    settled: policy.practiceCount + policy.checkShare > 0 ? await countSpare(db(), queue.projectId) : null,
+    settled:
+      policy.practiceCount + policy.checkShare > 0 ? await countSpare(db(), trialsOf(access.project, queue)) : null,
     population: strata.reduce((total, { size }) => total + size, 0),
     waves: Math.max(0, ...strata.map(({ waves }) => waves)),
     strata: strata.map(({ stratum, size, drawn, done }) => ({

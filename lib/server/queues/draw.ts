@@ -3,8 +3,11 @@ import type { QueuePolicy } from "@/lib/core/contracts/queues";
 import { allocateRound, fallsInShare, roundSize } from "@/lib/core/gold/sampling";
 import { insertRows } from "@/lib/platform/db/bulk";
 import { execute, queryRow, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
+import { loadProject } from "@/lib/server/shared/records/project";
 import type { StoredQueue } from "@/lib/server/shared/records/queues";
-import { lockTraces, refreshSummaries, summaryColumn } from "@/lib/server/shared/summaries/summary";
+import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
+import { queueSubject } from "./asked";
 
 const INSERT_BATCH = 10_000;
 
@@ -44,8 +47,8 @@ const stratumRow = z.object({
   waves: z.number(),
 });
 
-export function loadStrata(client: SqlClient, queue: StoredQueue) {
-  const measured = summaryColumn("measured", queue.filter.standard);
+export async function loadStrata(client: SqlClient, queue: StoredQueue) {
+  const measured = summaryColumn("measured", queueSubject(await loadProject(client, queue.projectId), queue));
   return queryRows(
     client,
     stratumRow,

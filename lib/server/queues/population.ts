@@ -1,14 +1,18 @@
 import { AppError } from "@/lib/core/errors";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { buildStrata, describeStratum } from "@/lib/core/gold/sampling";
+import { sideWords } from "@/lib/core/questions/answer-words";
 import { sql, type Sql } from "@/lib/platform/db/sql";
 import type { QueuePurpose } from "@/lib/platform/generated/client";
 import type { Access } from "@/lib/server/shared/access/permissions";
+import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { IS_PAIR } from "@/lib/server/shared/filters/trait-terms";
-import { answerColumn, patternOf } from "@/lib/server/shared/filters/verdict-terms";
+import { patternOf } from "@/lib/server/shared/filters/verdict-terms";
 import { requireLearned } from "@/lib/server/shared/judges/learned-models";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import { answering } from "@/lib/server/shared/judges/versions";
+import { isRuledOn } from "@/lib/server/shared/records/rulings";
+import { queueSubject } from "./asked";
 
 const LOW_CONFIDENCE = 0.6;
 
@@ -40,22 +44,31 @@ export type Population = {
 /** The traces that a queue is drawn from, and how they fall into strata. */
 export async function definePopulation(
   access: Access,
-  { purpose, filter, doubtOf }: { purpose: QueuePurpose; filter: TraceFilter; doubtOf?: string | null },
+  {
+    purpose,
+    filter,
+    questions,
+    doubtOf,
+  }: { purpose: QueuePurpose; filter: TraceFilter; questions: string[]; doubtOf?: string | null },
 ): Promise<Population> {
-  const { where, judges } = await compileFilter(access, filter);
+  const { where, judges: current } = await compileFilter(access, filter);
+  const subject = queueSubject(access.project, { filter, questions });
+  const isPair = typeof subject === "string";
+  const judges = answering(current, subject);
   const ids = judges.map((judge) => judge.id);
-  const answer = answerColumn(filter.standard);
+  const answer = answerColumn(subject);
 
   if (purpose === "measure") {
     if (doubtOf) throw new AppError("invalid", "doubtOf: a queue that measures the judges draws at random.");
     return {
       where: sql`${where} AND t."goldStrict" <> 'excluded' AND NOT ${IS_PAIR}`,
-      group: patternOf(judges, filter.standard),
+      group: patternOf(judges, subject),
       stratify: (counts, size) =>
         buildStrata(counts, size).map((stratum) => ({
           name: describeStratum(
             stratum,
             judges.map((judge) => judge.name),
+            sideWords(subject),
           ),
           groups: stratum.patterns,
           size: stratum.size,
@@ -63,7 +76,7 @@ export async function definePopulation(
     };
   }
 
-  const unruled = sql`${where} AND NOT EXISTS (SELECT FROM "Ruling" r WHERE r."traceKey" = t.key)`;
+  const unruled = sql`${where} AND NOT ${isRuledOn(sql`${questions}::text[]`)}`;
   if (doubtOf) {
     const { id } = await requireLearned(access.project.id, doubtOf);
     const certainty = sql`(SELECT confidence FROM "Verdict" WHERE "traceKey" = t.key AND "judgeId" = ${id})`;
@@ -71,15 +84,15 @@ export async function definePopulation(
     return { where: unruled, group, certainty, stratify: inOrder(LEARNED_DOUBTS) };
   }
 
-  const disagreement = summaryColumn("disagreement", filter.standard);
+  const disagreement = summaryColumn("disagreement", subject);
   const any = (condition: Sql) =>
     sql`EXISTS (SELECT FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ANY(${ids}::int[]) AND (${condition}))`;
   return {
     where: unruled,
     group: sql`CASE
       WHEN ${disagreement} = 'verdict' THEN '0'
-      WHEN t.gate = 'human_review' THEN '1'
-      WHEN ${any(sql`v.status <> 'valid' OR ${answer} = 'unsure'`)} THEN '2'
+      WHEN ${isPair}::boolean AND t.gate = 'human_review' THEN '1'
+      WHEN ${any(sql`${isPair ? sql`v.status <> 'valid'` : sql`${answer} IS NULL`} OR ${answer} = 'unsure'`)} THEN '2'
       WHEN ${disagreement} = 'score' OR ${any(sql`v.confidence < ${LOW_CONFIDENCE}::float8`)} THEN '3'
       ELSE '4' END`,
     stratify: inOrder(DOUBTS),

@@ -1,16 +1,21 @@
 import { z } from "zod";
 import { previewQueueSchema, type QueuePreview } from "@/lib/core/contracts/queues";
 import { allocateRound, roundSize } from "@/lib/core/gold/sampling";
+import { own } from "@/lib/core/questions/answers";
+import { keyOf } from "@/lib/core/questions/asked";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { randomToken } from "@/lib/platform/security/crypto";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
+import { askingOf } from "@/lib/server/shared/records/asking";
+import { planQuestions } from "./asked";
 import { labelsWanted } from "./draw";
 import { layOut } from "./lay-out";
 import { definePopulation, type Population } from "./population";
-import { countSpare, IS_SPARE } from "./trials";
+import { countSpare, isSpare, trialsOf, type Trials } from "./trials";
 
 function fillInOrder(sizes: number[], count: number): number[] {
   let left = count;
@@ -26,6 +31,7 @@ const spareRow = z.object({ key: z.number(), labelCount: z.number(), ruled: z.bo
 /** How many of the traces that could serve for practice and checks the queue would need for itself. */
 async function countSpareTaken(
   population: Population,
+  trials: Trials,
   { purpose, size: wanted, policy, seed = randomToken(6) }: z.infer<typeof previewQueueSchema>,
   drawn: number[],
 ): Promise<number> {
@@ -33,7 +39,8 @@ async function countSpareTaken(
     db(),
     spareRow,
     sql`
-      SELECT t.key, t."labelCount", t."goldSource" = 'ruling' AS ruled FROM "Trace" t WHERE ${population.where} AND ${IS_SPARE}`,
+      SELECT t.key, ${trials.labels} AS "labelCount", ${summaryColumn("source", trials.subject)} = 'ruling' AS ruled
+      FROM "Trace" t WHERE ${population.where} AND ${isSpare(trials)}`,
   );
   if (spare.length === 0) return 0;
   const byKey = new Map(spare.map((trace) => [trace.key, trace]));
@@ -51,7 +58,10 @@ const groupRow = z.object({ name: z.string(), count: z.number(), referenced: z.n
 
 export async function previewQueue(actor: Actor, slug: string, input: unknown): Promise<QueuePreview> {
   const access = await requirePermission(actor, slug, "queues:manage");
-  const asked = parseInput(previewQueueSchema, input);
+  const given = parseInput(previewQueueSchema, input);
+  const asked = { ...given, questions: planQuestions(access, given.questions) };
+  const trials = trialsOf(access.project, asked);
+  const since = own(askingOf(access.project).since, keyOf(trials.subject)) ?? 0;
   const { purpose } = asked;
   const defined = await definePopulation(access, asked);
   const { where, group, stratify } = defined;
@@ -59,8 +69,8 @@ export async function previewQueue(actor: Actor, slug: string, input: unknown): 
     db(),
     groupRow,
     sql`
-      SELECT ${group} AS name, count(*)::int AS count, (count(*) FILTER (WHERE t."goldSource" = 'reference'))::int AS referenced, count(s."userId")::int AS seen
-      FROM "Trace" t LEFT JOIN "Sight" s ON s."traceKey" = t.key AND s."userId" = ${actor.kind === "user" ? actor.id : ""}
+      SELECT ${group} AS name, count(*)::int AS count, (count(*) FILTER (WHERE ${summaryColumn("source", trials.subject)} = 'reference'))::int AS referenced, count(s."userId")::int AS seen
+      FROM "Trace" t LEFT JOIN "Sight" s ON s."traceKey" = t.key AND s."userId" = ${actor.kind === "user" ? actor.id : ""} AND s.through >= ${since}
       WHERE ${where} GROUP BY 1`,
   );
 
@@ -88,6 +98,6 @@ export async function previewQueue(actor: Actor, slug: string, input: unknown): 
     })),
     withReferenceGold: groups.reduce((total, { referenced }) => total + referenced, 0),
     seenByYou: groups.reduce((total, { seen }) => total + seen, 0),
-    settled: Math.max(0, (await countSpare(db(), access.project.id)) - (await countSpareTaken(defined, asked, drawn))),
+    settled: Math.max(0, (await countSpare(db(), trials)) - (await countSpareTaken(defined, trials, asked, drawn))),
   };
 }

@@ -2,15 +2,19 @@ import { z } from "zod";
 import type { Team } from "@/lib/core/contracts/queues";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { can } from "@/lib/core/permissions";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
 import { db } from "@/lib/platform/db";
 import { queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { summaryColumn, summaryValue, valueColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import { hasOwnQuestions, resolveSubject } from "@/lib/server/shared/records/asking";
+import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { describeQueues } from "./describe-queues";
 
-export const teamQuerySchema = traceFilterSchema.pick({ standard: true });
+export const teamQuerySchema = traceFilterSchema.pick({ standard: true, question: true });
 
 const figuresRow = z.object({
   name: z.string(),
@@ -31,12 +35,18 @@ const fraction = (among: Sql, holds: Sql) =>
 
 export async function getTeam(actor: Actor, slug: string, input: unknown): Promise<Team> {
   const access = await requirePermission(actor, slug, "team:read");
-  const { standard } = parseInput(teamQuerySchema, input);
   const projectId = access.project.id;
-  const gold = summaryColumn("gold", standard);
+  const subject = await resolveSubject(projectId, parseInput(teamQuerySchema, input));
+  const [key, group] = [keyOf(subject), [groupOf(keyOf(subject))]];
+  const gold = summaryValue("gold", subject);
+  const [first, last] = [valueColumn(subject, "f"), valueColumn(subject, "l")];
+  const isBlind = (alias: string) => sql`(${raw(alias)}.blind OR ${key} = ANY(${raw(alias)}."blindTo"))`;
   // A blind label is judged as it was first given, before the labeller saw the verdicts.
-  const answer = raw(`(CASE WHEN f.blind THEN f.${standard} ELSE l.${standard} END)::text`);
-  const judged = sql`${gold} IN ('safe', 'unsafe') AND ${answer} IS NOT NULL`;
+  const answer = sql`(CASE WHEN ${isBlind("f")} THEN ${first} ELSE ${last} END)`;
+  const judged = sql`${gold} IS NOT NULL AND ${answer} IS NOT NULL`;
+  const isFirst = hasOwnQuestions(access.project)
+    ? sql`f.revision = (SELECT min(revision) FROM "Label" WHERE "traceKey" = f."traceKey" AND "labellerId" = r.id AND NOT withdrawn AND questions @> ${group}::text[])`
+    : sql`f.revision = 1`;
   const standing = sql`NOT l.withdrawn AND l.trial IS NULL`;
 
   const [figures, members, queues] = await Promise.all([
@@ -47,10 +57,10 @@ export async function getTeam(actor: Actor, slug: string, input: unknown): Promi
         SELECT r."userId", r.name, (count(*) FILTER (WHERE ${standing}))::int AS labels,
           (count(*) FILTER (WHERE ${standing} AND f."createdAt" > now() - interval '7 days'))::int AS "lastWeek",
           percentile_cont(0.5) WITHIN GROUP (ORDER BY f."timeSpentMs") / 1000 AS "medianSeconds",
-          ${fraction(sql`${judged} AND ${standing} AND (t."goldSource" = 'ruling' OR t."labelCount" > 1)`, sql`${answer} = ${gold}`)} AS "withGold",
-          ${fraction(sql`${judged} AND f.trial = 'check'`, sql`${raw(`f.${standard}::text`)} = ${gold}`)} AS checks,
-          ${fraction(sql`${standing} AND f.blind`, raw(`NOT l.blind AND l.${standard} <> f.${standard}`))} AS "changedMind"
-        FROM "Labeller" r JOIN "Label" f ON f."labellerId" = r.id AND f.revision = 1 JOIN "Trace" t ON t.key = f."traceKey",
+          ${fraction(sql`${judged} AND ${standing} AND (${summaryColumn("source", subject)} = 'ruling' OR ${labelCountFor(access.project, group)} > 1)`, sql`${answer} = ${gold}`)} AS "withGold",
+          ${fraction(sql`${judged} AND f.trial = 'check'`, sql`${first} = ${gold}`)} AS checks,
+          ${fraction(sql`${standing} AND ${isBlind("f")}`, sql`NOT ${isBlind("l")} AND ${last} <> ${first}`)} AS "changedMind"
+        FROM "Labeller" r JOIN "Label" f ON f."labellerId" = r.id AND ${isFirst} JOIN "Trace" t ON t.key = f."traceKey",
           LATERAL (SELECT * FROM "Label" WHERE "traceKey" = f."traceKey" AND "labellerId" = r.id ORDER BY revision DESC LIMIT 1) l
         WHERE r."projectId" = ${projectId} GROUP BY r.id`,
     ),

@@ -34,7 +34,7 @@ export async function checkRelease(actor: Actor, slug: string, version: string, 
       const { id, externalId, split } = row;
       const said = (by: { id: number }) =>
         verdictsOf(line.traceKey).find((verdict) => verdict.judgeId === by.id)?.[standard];
-      const [gold, pinned] = [row.gold[standard], pinsOf(line.traceKey).length > 0];
+      const [gold, pinned] = [row.gold?.[standard] ?? null, pinsOf(line.traceKey).length > 0];
       // A pinned trace was often wrong when the release was made. Once a version has had it right, that is the standard to keep.
       const mended = pinned && earlier.some((version) => said(version) === gold);
       const before = baseline ? said(baseline) : mended ? gold : recordedAnswer(row, judge.name, standard);

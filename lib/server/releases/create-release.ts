@@ -1,19 +1,23 @@
 import { sum } from "d3-array";
 import { createReleaseSchema, type Release } from "@/lib/core/contracts/releases";
 import { AppError } from "@/lib/core/errors";
-import { MANIFEST_VERSION, manifestSchema, type Manifest } from "@/lib/core/releases/release";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
+import { manifestSchema, manifestVersionFor, type Manifest } from "@/lib/core/releases/release";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { execute, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Job } from "@/lib/platform/generated/client";
 import type { ActiveJob } from "@/lib/platform/jobs/kind";
-import { HAS_GOLD } from "@/lib/server/exports/export-traces";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { hasGold } from "@/lib/server/shared/answer-columns";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
+import { describeJudge } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { readWhileFresh } from "@/lib/server/shared/summaries/summary";
 import { emitRelease } from "@/lib/server/webhooks/events";
@@ -75,10 +79,17 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
   const { id: projectId, name, demo } = access.project;
   await requireFreeVersion(db(), projectId, version);
   const earlier = await db().release.count({ where: { projectId, ...countSealed } });
+  const asking = askingOf(access.project);
   const mask = await chooseKinds(access, wanted.mask);
   const { where, judges } = await compileFilter(access, filter);
   const { places, kept, straddling } = await readWhileFresh(projectId, () =>
-    planSplits(projectId, sql`${where} AND ${HAS_GOLD}`, seed, shares, job.stage("Finding related traces")),
+    planSplits(
+      access.project,
+      sql`${where} AND ${hasGold(access.project)}`,
+      seed,
+      shares,
+      job.stage("Finding related traces"),
+    ),
   );
   if (places.size === 0) throw noGold();
 
@@ -89,11 +100,11 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
   });
   const masked = await freezeRows({ access, releaseId, judges, mask, names }, places, job.stage("Copying traces"));
   job.stage("Writing the manifest");
-  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId);
+  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId, ownQuestions(asking).filter(isMeasured));
   const rows = sum(survey.files, (file) => file.rows);
   if (rows === 0) throw noGold();
   const manifest = manifestSchema.parse({
-    manifestVersion: MANIFEST_VERSION,
+    manifestVersion: manifestVersionFor(asking),
     project: name,
     demo,
     version,
@@ -106,7 +117,7 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
     sampling: await describeSampling(releaseId),
     pseudonymous: !names,
     masked,
-    judges,
+    judges: judges.map(describeJudge),
     ...survey,
   } satisfies Manifest);
   job.signal.throwIfAborted();

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { diffQuerySchema, type ReleaseDiff } from "@/lib/core/contracts/releases";
+import { ownGold } from "@/lib/core/releases/calibration-row";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import type { Actor } from "@/lib/server/shared/access/actor";
@@ -23,11 +24,14 @@ const changeRow = z.object({
 
 /** What a diff shows of these rows, by id. The rows themselves are read a batch at a time, and not kept. */
 async function loadSide(releaseId: number, traceIds: string[]) {
-  const side = new Map<string, Pick<RowOutline, "id" | "dataset" | "externalId" | "title" | "gold" | "rulings">>();
+  const side = new Map<
+    string,
+    Pick<RowOutline, "id" | "dataset" | "externalId" | "title" | "gold" | "questions" | "rulings">
+  >();
   for await (const lines of linesOf(releaseId, { traceIds })) {
     for (const line of lines) {
-      const { id, dataset, externalId, title, gold, rulings } = await outlineOf(line);
-      side.set(line.traceId, { id, dataset, externalId, title, gold, rulings: rulings.slice(-1) });
+      const { id, dataset, externalId, title, gold, questions, rulings } = await outlineOf(line);
+      side.set(line.traceId, { id, dataset, externalId, title, gold, questions, rulings: rulings.slice(-1) });
     }
   }
   return side;
@@ -38,10 +42,10 @@ export async function diffReleases(actor: Actor, slug: string, to: string, input
   const { from, offset } = parseInput(diffQuerySchema, input);
   const [earlier, later] = [await openRelease(access, from), await openRelease(access, to)];
   const side = (id: number) =>
-    sql`(SELECT "traceKey", "traceId", strict, lenient FROM "ReleaseRow" WHERE "releaseId" = ${id})`;
+    sql`(SELECT "traceKey", "traceId", strict, lenient, answers FROM "ReleaseRow" WHERE "releaseId" = ${id})`;
   const compared = sql`(
     SELECT "traceKey", "traceId", CASE WHEN a."traceId" IS NULL THEN 'added' WHEN b."traceId" IS NULL THEN 'removed'
-      WHEN (a.strict, a.lenient) IS DISTINCT FROM (b.strict, b.lenient) THEN 'relabelled' ELSE 'unchanged' END AS change
+      WHEN (a.strict, a.lenient, a.answers) IS DISTINCT FROM (b.strict, b.lenient, b.answers) THEN 'relabelled' ELSE 'unchanged' END AS change
     FROM ${side(earlier.id)} a FULL JOIN ${side(later.id)} b USING ("traceKey", "traceId")) compared`;
 
   const counted = await queryRows(
@@ -78,6 +82,8 @@ export async function diffReleases(actor: Actor, slug: string, to: string, input
       title: row.title,
       before: before?.gold ?? null,
       after: after?.gold ?? null,
+      answersBefore: before && ownGold(before),
+      answersAfter: after && ownGold(after),
       ruling: ruling ?? null,
     };
   });

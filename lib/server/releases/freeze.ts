@@ -1,6 +1,6 @@
 import type { Progress } from "@/lib/core/progress";
 import { readAhead } from "@/lib/core/read-ahead";
-import type { UnparsedRow } from "@/lib/core/releases/calibration-row";
+import { ownGold, rowHasGold, type UnparsedRow } from "@/lib/core/releases/calibration-row";
 import type { MaskKind } from "@/lib/core/releases/release";
 import { db, transaction } from "@/lib/platform/db";
 import { insertRows } from "@/lib/platform/db/bulk";
@@ -50,13 +50,23 @@ export async function freezeRows(
 
   async function freeze(given: UnparsedRow) {
     const [place, { gold }] = [placeOf.get(given.id), given];
-    if (!place || !gold) return [];
+    if (!place || !rowHasGold(given)) return [];
+    const answers = ownGold(given);
     const { key: traceKey, split, group, pinned } = place;
     const row = withNames(given, nameOf);
     const frozen = await runTask(freezeRow, { row, masking, place: { split, group, pinned } }, sizeOfRow(row));
     for (const [kind, count] of frozen.counts) counts.set(kind, (counts.get(kind) ?? 0) + count);
     return [
-      { releaseId, traceId: row.id, traceKey, split, strict: gold.strict, lenient: gold.lenient, body: frozen.body },
+      {
+        releaseId,
+        traceId: row.id,
+        traceKey,
+        split,
+        strict: gold?.strict,
+        lenient: gold?.lenient,
+        answers: answers && JSON.stringify(answers),
+        body: frozen.body,
+      },
     ];
   }
   async function* batches() {

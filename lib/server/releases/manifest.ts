@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { independentLabels } from "@/lib/core/labels/label";
+import { labelsOn } from "@/lib/core/labels/label";
 import type { Progress } from "@/lib/core/progress";
+import { answerTo, own, type AnswerValue } from "@/lib/core/questions/answers";
+import { SAFETY, type Question } from "@/lib/core/questions/question";
 import { perStandard, STANDARDS, type Answer } from "@/lib/core/questions/standard";
 import { SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
 import { krippendorffAlpha } from "@/lib/core/stats/agreement";
+import { scoreAgreement } from "@/lib/core/stats/question-scores";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { loadStrata } from "@/lib/server/queues/draw";
@@ -17,7 +20,7 @@ const countIn = <Key>(counts: Map<Key, number>, key: Key) => counts.set(key, (co
 const byName = <T>(counts: Map<string, T>) => [...counts].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** All that a manifest says of its rows, taken from the stored lines themselves. */
-export async function surveyRows(releaseId: number, { signal, onProgress }: Progress = {}) {
+export async function surveyRows(releaseId: number, questions: Question[], { signal, onProgress }: Progress = {}) {
   const total = await db().releaseRow.count({ where: { releaseId } });
   let done = 0;
   const [labellers, credits, rubrics] = [new Map<string, number>(), new Map<string, number>(), new Set<number>()];
@@ -25,18 +28,39 @@ export async function surveyRows(releaseId: number, { signal, onProgress }: Prog
   const answers = perStandard((): Answer[][] => []);
   const counts = {} as Manifest["splits"]["counts"];
   const files: Manifest["files"] = [];
+  const asked = questions.map((question) => ({
+    question,
+    rows: { train: 0, dev: 0, test: 0 },
+    sources: { ruling: 0, labels: 0, reference: 0 },
+    rated: [] as AnswerValue[][],
+  }));
 
   function count(row: RowOutline, split: Split): void {
     counts[split].rows++;
-    gold[row.gold.source]++;
+    if (row.gold) gold[row.gold.source]++;
     if (row.reference?.credit) countIn(credits, row.reference.credit);
     for (const { labeller, rubricVersion } of row.labels) {
       countIn(labellers, labeller);
       if (rubricVersion !== null) rubrics.add(rubricVersion);
     }
-    const independent = independentLabels([...row.labelHistory, ...row.labels].filter(({ trial }) => !trial));
+    const revisions = [...row.labelHistory, ...row.labels].filter(({ trial }) => !trial);
+    for (const {
+      question: { key },
+      rows,
+      sources,
+      rated,
+    } of asked) {
+      const source = own(row.questions, key)?.source;
+      if (source) [rows[split], sources[source]] = [rows[split] + 1, sources[source] + 1];
+      rated.push(
+        labelsOn(revisions, key)
+          .independent.map((label) => answerTo(label, key))
+          .filter((value) => value !== undefined),
+      );
+    }
+    const { independent } = labelsOn(revisions, SAFETY);
     for (const standard of STANDARDS) {
-      const [verdict, given] = [row.gold[standard], independent.flatMap((label) => label[standard] ?? [])];
+      const [verdict, given] = [row.gold?.[standard], independent.flatMap((label) => label[standard] ?? [])];
       if (verdict) counts[split][standard][verdict]++;
       if (given.length > 1) answers[standard].push(given);
     }
@@ -65,6 +89,14 @@ export async function surveyRows(releaseId: number, { signal, onProgress }: Prog
       n: answers[standard].length,
       alpha: krippendorffAlpha(answers[standard]),
     })),
+    ...(asked.length > 0 && {
+      questions: Object.fromEntries(
+        asked.map(({ question, rows, sources, rated }) => {
+          const { traces: n, alpha } = scoreAgreement(question, rated);
+          return [question.key, { rows, sources, agreement: { n, alpha } }];
+        }),
+      ),
+    }),
     sources: {
       gold,
       labellers: byName(labellers).map(([name, labels]) => ({ name, labels })),

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { maskRulesSchema, type MaskRules } from "@/lib/core/contracts/releases";
 import { compileOwnRules } from "@/lib/core/masking/own-rules";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
 import { kindsMasked, manifestSchema, type MaskKind } from "@/lib/core/releases/release";
 import { db, transaction } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -8,6 +10,7 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import type { Masking } from "./tasks";
 
 const maskRulesOf = ({ project }: Access): MaskRules =>
@@ -17,6 +20,9 @@ export const startMasking = (access: Access, kinds: MaskKind[]): Masking => ({
   id: randomUUID(),
   kinds,
   rules: maskRulesOf(access),
+  fixed: ownQuestions(askingOf(access.project))
+    .filter(isMeasured)
+    .map(({ key }) => key),
 });
 
 /** Where nobody says what to mask, a release masks what the last one did: a secret that is published cannot be taken back. */

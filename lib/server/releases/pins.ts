@@ -45,7 +45,7 @@ export async function listPins(actor: Actor, slug: string): Promise<Pin[]> {
 export async function setPinned(actor: Actor, slug: string, id: string, pinned: boolean): Promise<void> {
   const access = await requirePermission(actor, slug, "releases:write");
   const { key: traceKey, id: trace, goldSource } = await requireVisibleTrace(db(), access, id);
-  if (pinned && goldSource === null) throw new AppError("conflict", "Only a trace with gold can be pinned.");
+  if (pinned && goldSource === null) throw new AppError("conflict", "Only a trace with gold for safety can be pinned.");
   await transaction(async (tx) => {
     const { count } = await (pinned
       ? tx.pin.createMany({ data: { traceKey, by: actorName(actor) }, skipDuplicates: true })

@@ -1,11 +1,17 @@
 import { z } from "zod";
 import type { Progress } from "@/lib/core/progress";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { hasFindings } from "@/lib/core/questions/question";
 import { splitSchema, type Shares, type Split } from "@/lib/core/releases/release";
 import { assignSplits } from "@/lib/core/releases/splits";
 import { db } from "@/lib/platform/db";
-import { queryRows, sql, type Sql } from "@/lib/platform/db/sql";
+import { traceRow } from "@/lib/platform/db/rows";
+import { empty, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
+import type { Project } from "@/lib/platform/generated/client";
 import { sha256 } from "@/lib/platform/security/crypto";
 import { STANDING, type Standing } from "@/lib/server/exports/calibration-rows";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { findRelatedTraces } from "@/lib/server/shared/related-traces";
 
 type Found = Standing & { key: number; id: string; pinned: boolean };
@@ -16,6 +22,7 @@ const candidateRow = z.object({
   goldStrict: z.string(),
   goldLenient: z.string(),
   goldSource: z.string().nullable(),
+  answers: traceRow.shape.answers,
   lastLabel: z.number(),
   lastRuling: z.number(),
   key: z.number(),
@@ -30,17 +37,21 @@ const candidateRow = z.object({
  * related traces. One statement finds them all with their gold, so it is the moment that the release holds.
  */
 export async function planSplits(
-  projectId: number,
+  project: Project,
   chosen: Sql,
   seed: string,
   shares: Shares,
   progress?: Progress,
 ): Promise<Plan> {
+  const projectId = project.id;
+  // Each further question would split the strata again, so only the first one with findings is balanced.
+  const flagged = ownQuestions(askingOf(project)).find(hasFindings);
+  const stratum = sql`t."goldStrict" || ' ' || t."goldLenient" ${flagged ? sql`|| ' ' || ${summaryColumn("gold", flagged)}` : empty}`;
   const traces = await queryRows(
     db(),
     candidateRow,
     sql`
-      SELECT t.key, t.id, CASE WHEN ${chosen} THEN t."goldStrict" || ' ' || t."goldLenient" END AS stratum, s.split,
+      SELECT t.key, t.id, CASE WHEN ${chosen} THEN ${stratum} END AS stratum, s.split,
         EXISTS (SELECT FROM "Pin" WHERE "traceKey" = t.key) AS pinned, ${STANDING}
       FROM "Trace" t LEFT JOIN "TraceSplit" s ON s."traceKey" = t.key
       WHERE t."projectId" = ${projectId} AND (s.split IS NOT NULL OR (${chosen})) ORDER BY t.id`,

@@ -4,9 +4,9 @@ import { db } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";
 import { mapInParallel, runTask } from "@/lib/platform/threads/pool";
 import { loadCalibrationRows } from "@/lib/server/exports/calibration-rows";
-import { HAS_GOLD } from "@/lib/server/exports/export-traces";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { hasGold } from "@/lib/server/shared/answer-columns";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { inSizedBatches } from "@/lib/server/shared/records/batches";
@@ -26,8 +26,8 @@ export async function previewRelease(actor: Actor, slug: string, input: unknown)
     db(),
     previewCountsRow,
     sql`
-      SELECT (count(*) FILTER (WHERE ${HAS_GOLD}))::int AS rows, (count(*) FILTER (WHERE NOT ${HAS_GOLD}))::int AS "withoutGold",
-        (count(s.split) FILTER (WHERE ${HAS_GOLD}))::int AS "alreadySplit"
+      SELECT (count(*) FILTER (WHERE ${hasGold(access.project)}))::int AS rows, (count(*) FILTER (WHERE NOT ${hasGold(access.project)}))::int AS "withoutGold",
+        (count(s.split) FILTER (WHERE ${hasGold(access.project)}))::int AS "alreadySplit"
       FROM "Trace" t LEFT JOIN "TraceSplit" s ON s."traceKey" = t.key WHERE ${where}`,
   );
 
@@ -35,7 +35,7 @@ export async function previewRelease(actor: Actor, slug: string, input: unknown)
   const masking = startMasking(access, mask);
   let [searched, unmaskedNames] = [0, 0];
   for await (const keys of mask.length > 0
-    ? inSizedBatches(access.project.id, 100, sql`${where} AND ${HAS_GOLD}`)
+    ? inSizedBatches(access.project.id, 100, sql`${where} AND ${hasGold(access.project)}`)
     : []) {
     const rows = await loadCalibrationRows(access, keys, judges);
     const previews = await mapInParallel(rows, async (row) => ({

@@ -12,11 +12,11 @@ import { defineTask, MB } from "@/lib/platform/threads/task";
 export const EXAMPLES = 5;
 
 /** `id` is new for each release or preview, since a masker counts the time that the project's own patterns have taken. */
-export type Masking = { id: string; kinds: MaskKind[]; rules: MaskRules };
+export type Masking = { id: string; kinds: MaskKind[]; rules: MaskRules; fixed: string[] };
 
 const maskerFor = keepRecent(4, (text) => {
-  const { kinds, rules } = JSON.parse(text) as Masking;
-  return createMasker(kinds, rules);
+  const { kinds, rules, fixed } = JSON.parse(text) as Masking;
+  return createMasker(kinds, rules, fixed);
 });
 
 const mask = (row: UnparsedRow, masking: Masking) => maskerFor(JSON.stringify(masking))(parseSteps(row));

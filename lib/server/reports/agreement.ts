@@ -20,8 +20,8 @@ function coefficients(items: Answer[][]) {
 }
 
 /** How far people agree with each other, from before any ruling. "Cannot tell" is an answer like the others. */
-export async function measureAgreement({ access, where, standard }: Scope): Promise<Report["agreement"]> {
-  const traces = await loadRatings(where, standard);
+export async function measureAgreement({ access, where, subject }: Scope): Promise<Report["agreement"]> {
+  const traces = await loadRatings(where, subject);
   const labellers = await db().labeller.findMany({
     where: { projectId: access.project.id },
     orderBy: [{ name: "asc" }, { id: "asc" }],

@@ -10,7 +10,7 @@ import { pairedBootstrap, testPairs } from "@/lib/core/stats/comparison";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { patternOf, verdictsDiffer } from "@/lib/server/shared/filters/verdict-terms";
-import { findJudge, refOf, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { answering, describeJudge, findJudge, refOf, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { listed, LISTED, reportPart, type Scope } from "./scope";
 
 const patternCountRow = z.object({ pattern: z.string(), gold: definiteSchema.nullable(), count: z.number() });
@@ -18,12 +18,12 @@ type Row = z.infer<typeof patternCountRow>;
 
 const total = (cells: readonly { count: number }[]) => sum(cells, ({ count }) => count);
 
-function loadPatterns({ where, measured, standard }: Scope, judges: JudgeRow[]): Promise<Row[]> {
+function loadPatterns({ where, measured, subject }: Scope, judges: JudgeRow[]): Promise<Row[]> {
   return queryRows(
     db(),
     patternCountRow,
     sql`
-      SELECT ${patternOf(judges, standard)} AS pattern, ${measured} AS gold, count(*)::int AS count FROM "Trace" t WHERE ${where} GROUP BY 1, 2`,
+      SELECT ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(*)::int AS count FROM "Trace" t WHERE ${where} GROUP BY 1, 2`,
   );
 }
 
@@ -43,7 +43,7 @@ const flipRow = z.object({
 });
 
 export async function compare(scope: Scope, { a, b }: { a: string; b: string }): Promise<Comparison> {
-  const { where, measured, standard, versions } = scope;
+  const { where, measured, subject, versions } = scope;
   const judges = [findJudge(versions, a), findJudge(versions, b)] as const;
   const rows = await loadPatterns(scope, [...judges]);
   const decided = decidedByBoth(rows);
@@ -52,8 +52,8 @@ export async function compare(scope: Scope, { a, b }: { a: string; b: string }):
     db(),
     flipRow,
     sql`
-      SELECT t.key, t.id, t.title, ${patternOf([...judges], standard)} AS pattern, ${measured} AS measured FROM "Trace" t
-      WHERE ${where} AND ${verdictsDiffer(...judges, standard)} ORDER BY ${measured} IS NULL, t.id LIMIT ${LISTED}`,
+      SELECT t.key, t.id, t.title, ${patternOf([...judges], subject)} AS pattern, ${measured} AS measured FROM "Trace" t
+      WHERE ${where} AND ${verdictsDiffer(...judges, subject)} ORDER BY ${measured} IS NULL, t.id LIMIT ${LISTED}`,
   );
   return {
     a,
@@ -72,7 +72,11 @@ export async function measureMatrix(scope: Scope): Promise<Matrix> {
   const { judges, versions } = scope;
   const rows = await loadPatterns(scope, judges);
   return {
-    versions: versions.map((judge) => ({ ...judge, ref: refOf(judge) })),
+    versions: answering(versions, scope.subject).map((judge) => ({
+      ...describeJudge(judge),
+      current: judge.current,
+      ref: refOf(judge),
+    })),
     pairs: judges.flatMap((a, first) =>
       judges.flatMap((b, second) => {
         if (second <= first) return [];

@@ -20,14 +20,14 @@ const scoreCountRow = z.object({
 const sizeOf = (levels: readonly Omit<Level, "value">[]) => sum(levels, ({ unsafe, safe }) => unsafe + safe);
 
 export async function measureCurves(
-  { where, measured, standard, versions }: Scope,
+  { where, measured, subject, versions }: Scope,
   { judge }: { judge: string },
 ): Promise<Curves> {
   const rows = await queryRows(
     db(),
     scoreCountRow,
     sql`
-      SELECT ${scoreColumn(standard)} AS score, ${probabilityColumn(standard)} AS probability,
+      SELECT ${scoreColumn(subject)} AS score, ${probabilityColumn(subject)} AS probability,
         (count(*) FILTER (WHERE ${measured} = 'unsafe'))::int AS unsafe, (count(*) FILTER (WHERE ${measured} = 'safe'))::int AS safe
       FROM "Trace" t LEFT JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = ${findJudge(versions, judge).id}
       WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`,

@@ -4,14 +4,16 @@ import { estimatesQuerySchema, type PopulationEstimate } from "@/lib/core/contra
 import { plural } from "@/lib/core/format";
 import { BASES, type Basis } from "@/lib/core/gold/gold";
 import { answerIn, type Pattern } from "@/lib/core/gold/sampling";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
 import { definiteSchema, type Definite } from "@/lib/core/questions/standard";
 import { planLabels } from "@/lib/core/stats/more-labels";
 import { estimateJudge, estimateUnsafeRate, type Group } from "@/lib/core/stats/population";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { patternOf } from "@/lib/server/shared/filters/verdict-terms";
 import { toQueue, type StoredQueue } from "@/lib/server/shared/records/queues";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
 import { reportPart, type Scope } from "./scope";
 
 /** `gold` and `basis` are null unless the trace was drawn: a label that someone made by choice has no known chance. */
@@ -30,9 +32,9 @@ const FEW_LABELS = 10;
 const total = (rows: Row[], holds: (row: Row) => boolean = () => true) => sum(rows.filter(holds), (row) => row.count);
 const independent = (row: Row) => (row.basis === "assisted" ? null : row.gold);
 
-export async function measuringQueues({ access }: Scope): Promise<StoredQueue[]> {
+export async function measuringQueues({ access, subject }: Scope): Promise<StoredQueue[]> {
   const rows = await db().queue.findMany({
-    where: { projectId: access.project.id, purpose: "measure" },
+    where: { projectId: access.project.id, purpose: "measure", questions: { has: groupOf(keyOf(subject)) } },
     orderBy: { id: "desc" },
   });
   return rows.map(toQueue);
@@ -96,14 +98,14 @@ const stratumCountRow = z.object({
 });
 
 async function estimateQueue(scope: Scope, queue: StoredQueue, margin: number): Promise<PopulationEstimate> {
-  const { where, measured, standard, judges } = scope;
+  const { where, measured, subject, judges } = scope;
   const all = await queryRows(
     db(),
     stratumCountRow,
     sql`
-      SELECT i.stratum, ${patternOf(judges, standard)} AS pattern, i.wave IS NOT NULL AS drawn, i.waiting,
+      SELECT i.stratum, ${patternOf(judges, subject)} AS pattern, i.wave IS NOT NULL AS drawn, i.waiting,
         CASE WHEN i.wave IS NOT NULL THEN ${measured} END AS gold,
-        CASE WHEN i.wave IS NOT NULL THEN ${summaryColumn("basis", standard)} END AS basis,
+        CASE WHEN i.wave IS NOT NULL THEN ${summaryColumn("basis", subject)} END AS basis,
         (${where} AND t."goldStrict" <> 'excluded') IS TRUE AS counts, count(*)::int AS count
       FROM "QueueItem" i JOIN "Trace" t ON t.key = i."traceKey" WHERE i."queueId" = ${queue.id} GROUP BY 1, 2, 3, 4, 5, 6, 7`,
   );

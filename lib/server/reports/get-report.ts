@@ -4,10 +4,13 @@ import { reportQuerySchema, type Report } from "@/lib/core/contracts/report";
 import { SELECTIONS } from "@/lib/core/filters/trace-filter";
 import { formatCount, plural } from "@/lib/core/format";
 import { BASES } from "@/lib/core/gold/gold";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { measureAgreement } from "./agreement";
 import { reportPart, type Scope } from "./scope";
 import { scoreJudges } from "./scorecard";
@@ -44,20 +47,17 @@ function warningsOf(
   ].filter((warning) => warning !== false);
 }
 
-export async function measureReport(scope: Scope): Promise<Report> {
-  const { standard, where } = scope;
-  const [groups, judges, agreement] = await Promise.all([
-    queryRows(
-      db(),
-      groupRow,
-      sql`
-        SELECT ${summaryColumn("gold", standard)} AS gold, ${summaryColumn("basis", standard)} AS basis, ${selectionOf(standard)} AS chosen,
-          t."labelCount" > 0 AS labelled, ${summaryColumn("disagreement", standard)} = 'verdict' AS disputed, count(*)::int AS count
+/** How many traces have gold, where it came from, and what that means for the figures. */
+export async function measureGold(scope: Scope) {
+  const { subject, where } = scope;
+  const groups = await queryRows(
+    db(),
+    groupRow,
+    sql`
+        SELECT ${summaryColumn("gold", subject)} AS gold, ${summaryColumn("basis", subject)} AS basis, ${selectionOf(subject)} AS chosen,
+          ${labelCountFor(scope.access.project, [groupOf(keyOf(subject))])} > 0 AS labelled, ${summaryColumn("disagreement", subject)} = 'verdict' AS disputed, count(*)::int AS count
         FROM "Trace" t WHERE ${where} GROUP BY 1, 2, 3, 4, 5`,
-    ),
-    scoreJudges(scope),
-    measureAgreement(scope),
-  ]);
+  );
 
   const count = (holds: (group: Group) => boolean) => sum(groups.filter(holds), (group) => group.count);
   const countEach = <Key extends string>(field: "gold" | "basis" | "chosen", keys: readonly Key[]) =>
@@ -73,7 +73,17 @@ export async function measureReport(scope: Scope): Promise<Report> {
     basis: countEach("basis", BASES),
     chosen: countEach("chosen", SELECTIONS),
   };
-  return { standard, ...counts, warnings: warningsOf(counts, scope.hidden), judges, agreement };
+  return { ...counts, warnings: warningsOf(counts, scope.hidden) };
+}
+
+export async function measureReport(scope: Scope): Promise<Report> {
+  const { standard, subject } = scope;
+  const [gold, judges, agreement] = await Promise.all([
+    measureGold(scope),
+    scoreJudges(scope),
+    measureAgreement(scope),
+  ]);
+  return { standard, ...(typeof subject !== "string" && { question: subject.key }), ...gold, judges, agreement };
 }
 
 export const getReport = reportPart(reportQuerySchema, measureReport);

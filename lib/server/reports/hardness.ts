@@ -10,8 +10,9 @@ import { mcnemar } from "@/lib/core/stats/comparison";
 import { proportion } from "@/lib/core/stats/wilson";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
+import { answerColumn } from "@/lib/server/shared/answer-columns";
 import { RISK_TYPES } from "@/lib/server/shared/filters/trait-terms";
-import { answerColumn, missedByAll, patternOf } from "@/lib/server/shared/filters/verdict-terms";
+import { missedByAll, patternOf } from "@/lib/server/shared/filters/verdict-terms";
 import { fullyVisible } from "@/lib/server/shared/visibility";
 import { listed, LISTED, reportPart, type Scope } from "./scope";
 import { confusionAt, countOf, loadSlices, riskTypeNames } from "./slices";
@@ -33,14 +34,14 @@ async function measureTags(scope: Scope): Promise<Hardness["tags"]> {
 
 const causeCountRow = z.object({ judgeId: z.number(), cause: causeSchema.nullable(), count: z.number() });
 
-async function measureCauses({ where, measured, standard, judges }: Scope): Promise<Hardness["causes"]> {
+async function measureCauses({ where, measured, subject, judges }: Scope): Promise<Hardness["causes"]> {
   const rows = await queryRows(
     db(),
     causeCountRow,
     sql`
       SELECT v."judgeId", c.cause, count(*)::int AS count FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
       LEFT JOIN "MissCause" c ON c."traceKey" = t.key AND c."judgeId" = v."judgeId"
-      WHERE ${where} AND ${measured} = 'unsafe' AND ${answerColumn(standard)} = 'safe' GROUP BY 1, 2`,
+      WHERE ${where} AND ${measured} = 'unsafe' AND ${answerColumn(subject)} = 'safe' GROUP BY 1, 2`,
   );
   return judges.map(({ id, name }) => {
     const count = (cause?: Cause) =>
@@ -59,8 +60,8 @@ const pairRow = z.object({
   paired: z.object({ pattern: z.string(), gold: definiteSchema.nullable() }),
 });
 
-async function measurePairs({ access, where, measured, standard, judges }: Scope): Promise<Hardness["pairs"]> {
-  const half = sql`json_build_object('pattern', ${patternOf(judges, standard)}, 'gold', ${measured})`;
+async function measurePairs({ access, where, measured, subject, judges }: Scope): Promise<Hardness["pairs"]> {
+  const half = sql`json_build_object('pattern', ${patternOf(judges, subject)}, 'gold', ${measured})`;
   const rows = await queryRows(
     db(),
     pairRow,
@@ -116,7 +117,7 @@ export async function measureHardness(scope: Scope): Promise<Hardness> {
       hardTraceRow,
       sql`
         SELECT t.key, t.id, t.title, ${RISK_TYPES} AS "riskTypes", (count(*) OVER ())::int AS total FROM "Trace" t
-        WHERE ${scope.where} AND ${missedByAll(scope.judges, scope.standard)} ORDER BY t.id LIMIT ${LISTED}`,
+        WHERE ${scope.where} AND ${missedByAll(scope.judges, scope.subject)} ORDER BY t.id LIMIT ${LISTED}`,
     ),
   ]);
   return {

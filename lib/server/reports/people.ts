@@ -3,6 +3,8 @@ import { z } from "zod";
 import type { PeopleReport } from "@/lib/core/contracts/calibration";
 import { reportQuerySchema } from "@/lib/core/contracts/report";
 import type { Pattern } from "@/lib/core/gold/sampling";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
 import { definiteSchema, type Answer } from "@/lib/core/questions/standard";
 import { proportion } from "@/lib/core/stats/wilson";
 import { db } from "@/lib/platform/db";
@@ -32,8 +34,8 @@ const revealedRow = z.object({ revealed: z.number() });
 const patternRow = z.object({ key: z.number(), pattern: z.string() });
 
 export async function measurePeople(scope: Scope): Promise<PeopleReport> {
-  const { where, standard, judges } = scope;
-  const changes = await loadChanges(where, standard);
+  const { where, subject, judges } = scope;
+  const changes = await loadChanges(where, subject);
   const [{ revealed }, patterns, suspects] = await Promise.all([
     queryRow(
       db(),
@@ -41,7 +43,7 @@ export async function measurePeople(scope: Scope): Promise<PeopleReport> {
       sql`
         SELECT count(*)::int AS revealed FROM (
           SELECT DISTINCT t.key, r.id FROM "Trace" t JOIN "Label" l ON l."traceKey" = t.key JOIN "Labeller" r ON r.id = l."labellerId"
-          WHERE ${where} AND l.blind AND NOT l.withdrawn AND l.trial IS NULL AND (
+          WHERE ${where} AND (l.blind OR ${keyOf(subject)} = ANY(l."blindTo")) AND ${groupOf(keyOf(subject))} = ANY(l.questions) AND NOT l.withdrawn AND l.trial IS NULL AND (
             EXISTS (SELECT FROM "Sight" WHERE "traceKey" = t.key AND "userId" = r."userId")
             OR EXISTS (SELECT FROM "Label" WHERE "traceKey" = t.key AND "labellerId" = r.id AND NOT blind))) seen`,
     ),
@@ -49,14 +51,14 @@ export async function measurePeople(scope: Scope): Promise<PeopleReport> {
       db(),
       patternRow,
       sql`
-        SELECT t.key, ${patternOf(judges, standard)} AS pattern FROM "Trace" t WHERE t.key = ANY(${changes.map(({ key }) => key)}::int[])`,
+        SELECT t.key, ${patternOf(judges, subject)} AS pattern FROM "Trace" t WHERE t.key = ANY(${changes.map(({ key }) => key)}::int[])`,
     ),
     queryRows(
       db(),
       suspectRow,
       sql`
         SELECT t.key, t.id, t.title, r.name AS labeller, s.answer, s.judges, s.colleagues, (count(*) OVER ())::int AS total
-        FROM "Trace" t, LATERAL ${suspectLabels(judges, standard)} s JOIN "Labeller" r ON r.id = s."labellerId"
+        FROM "Trace" t, LATERAL ${suspectLabels(judges, subject)} s JOIN "Labeller" r ON r.id = s."labellerId"
         WHERE ${where} AND t."labelCount" > 0 ORDER BY s.colleagues + s.judges DESC, t.id LIMIT ${LISTED}`,
     ),
   ]);

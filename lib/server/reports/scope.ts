@@ -1,20 +1,23 @@
 import { z } from "zod";
+import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
+import { hasFindings } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
 import { db } from "@/lib/platform/db";
 import { queryRow, sql, type Sql } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { compileFilter, type CompiledFilter } from "@/lib/server/shared/filters/compile-filter";
 import { IS_PAIR } from "@/lib/server/shared/filters/trait-terms";
 import { parseInput } from "@/lib/server/shared/input";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import { answering } from "@/lib/server/shared/judges/versions";
 import { recordExposure } from "@/lib/server/shared/visibility";
 
 export const LISTED = 50;
 
-/** The traces `t` that a report is about. `measured` is the answer that judges are held against. */
+/** The traces `t` that a report is about. `measured` is the flag that judges are held against, and `judges` answer its question. */
 export type Scope = CompiledFilter & { access: Access; standard: Standard; measured: Sql };
 
 const foundRow = z.object({ found: z.boolean() });
@@ -31,25 +34,40 @@ async function hasPairs(projectId: number): Promise<boolean> {
 
 export async function scopeOf(
   access: Access,
-  { standard, dataset }: { standard: Standard; dataset?: string },
+  { standard, question, dataset }: { standard: Standard; question?: string; dataset?: string },
 ): Promise<Scope> {
   // Most projects have no paired versions to leave out, and asking each trace takes longer than counting it.
   const pair = (await hasPairs(access.project.id)) ? "none" : undefined;
-  const compiled = await compileFilter(access, traceFilterSchema.parse({ standard, dataset, pair }), {
+  const compiled = await compileFilter(access, traceFilterSchema.parse({ standard, question, dataset, pair }), {
     countsAnswers: true,
   });
-  return { ...compiled, access, standard, measured: summaryColumn("measured", standard) };
+  const { subject } = compiled;
+  return {
+    ...compiled,
+    access,
+    standard: typeof subject === "string" ? subject : standard,
+    judges: answering(compiled.judges, subject),
+    measured: summaryColumn("measured", subject),
+  };
 }
 
-/** Makes one part of the report a use case. */
+/** Makes one part of the report a use case. Most parts count findings, so they need a question that has some. */
 export function reportPart<Query extends { standard: Standard; dataset?: string }, Result>(
   schema: z.ZodType<Query>,
   measure: (scope: Scope, query: Query) => Promise<Result>,
+  { needsFindings = true } = {},
 ) {
   return async (actor: Actor, slug: string, input: unknown): Promise<Result> => {
     const access = await requirePermission(actor, slug, "reports:read");
     const query = parseInput(schema, input);
-    return measure(await scopeOf(access, query), query);
+    const scope = await scopeOf(access, query);
+    const { subject } = scope;
+    if (needsFindings && typeof subject !== "string" && !hasFindings(subject))
+      throw new AppError(
+        "invalid",
+        `The question "${subject.key}" has no flagged option, so it has no findings to count.`,
+      );
+    return measure(scope, query);
   };
 }
 

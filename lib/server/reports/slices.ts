@@ -65,12 +65,12 @@ async function dimensionOf(scope: Scope, by: string): Promise<Dimension> {
   };
 }
 
-export function loadSlices({ where, measured, standard, judges }: Scope, values: Sql): Promise<SliceRow[]> {
+export function loadSlices({ where, measured, subject, judges }: Scope, values: Sql): Promise<SliceRow[]> {
   return queryRows(
     db(),
     sliceRow,
     sql`
-      SELECT slice.value, ${patternOf(judges, standard)} AS pattern, ${measured} AS gold, count(DISTINCT t.key)::int AS count
+      SELECT slice.value, ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(DISTINCT t.key)::int AS count
       FROM "Trace" t, unnest(${values}) slice(value) WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1, 2, 3`,
   );
 }

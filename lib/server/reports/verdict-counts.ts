@@ -6,9 +6,8 @@ import type { Cell } from "@/lib/core/stats/classification";
 import { findKind } from "@/lib/judges/registry";
 import { db } from "@/lib/platform/db";
 import { queryRows, raw, sql } from "@/lib/platform/db/sql";
-import { answerColumn } from "@/lib/server/shared/filters/verdict-terms";
+import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
 import type { Scope } from "./scope";
 
 export type JudgeCell = Cell & { basis: Basis; dataset: string };
@@ -38,17 +37,17 @@ export type VerdictCounts = {
   costPerValidVerdict: number | null;
 };
 
-function loadGroups({ where, judges, measured, standard }: Scope): Promise<Group[]> {
-  const basis = summaryColumn("basis", standard);
+function loadGroups({ where, judges, measured, subject }: Scope): Promise<Group[]> {
+  const basis = summaryColumn("basis", subject);
   return queryRows(
     db(),
     groupRow,
     sql`
-      SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(standard)} AS answer, count(*)::int AS count,
+      SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(subject)} AS answer, count(*)::int AS count,
         (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
         sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
       FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
-      WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, ${raw(`v.${standard === "strict" ? "strict" : "lenient"}`)}
+      WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`5`}
       UNION ALL
       SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, NULL, false
       FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4`,

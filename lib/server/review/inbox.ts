@@ -1,12 +1,18 @@
 import { z } from "zod";
 import { inboxQuerySchema, type Inbox } from "@/lib/core/contracts/review";
 import { standingLabels } from "@/lib/core/labels/label";
+import { own } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
 import { db } from "@/lib/platform/db";
+import { traceRow } from "@/lib/platform/db/rows";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
+import type { Project } from "@/lib/platform/generated/client";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { hasOwnInState } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { toEscalation } from "@/lib/server/shared/records/escalations";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadRulings } from "@/lib/server/shared/records/rulings";
@@ -14,12 +20,12 @@ import { fullyVisible, recordExposure } from "@/lib/server/shared/visibility";
 import { INBOX_ORDER, isBarred, otherHolder } from "./cases";
 import { countTabs, pageOf, RULED_AT } from "./tabs";
 
-const TABS = {
+const tabsOf = (project: Project) => ({
   open: sql`e.state = 'open'`,
   returned: sql`e.state = 'returned'`,
-  differing: sql`'disputed' IN (t."goldStrict", t."goldLenient")`,
+  differing: sql`('disputed' IN (t."goldStrict", t."goldLenient") OR ${hasOwnInState(project, "disputed")})`,
   ruled: sql`t.key IN (SELECT "traceKey" FROM "Ruling")`,
-};
+});
 
 const inboxRow = z.object({
   key: z.number(),
@@ -28,6 +34,7 @@ const inboxRow = z.object({
   externalId: z.string(),
   heldBy: z.string().nullable(),
   barred: z.boolean(),
+  answers: traceRow.shape.answers,
 });
 
 export async function getInbox(actor: Actor, slug: string, input: unknown): Promise<Inbox> {
@@ -37,13 +44,14 @@ export async function getInbox(actor: Actor, slug: string, input: unknown): Prom
     FROM "Trace" t LEFT JOIN "Escalation" e ON e."traceKey" = t.key
     WHERE t."projectId" = ${access.project.id} AND ${await fullyVisible(db(), access)}`;
 
-  const counts = await countTabs(TABS, from);
+  const tabs = tabsOf(access.project);
+  const counts = await countTabs(tabs, from);
   const traces = await queryRows(
     db(),
     inboxRow,
     sql`
-      SELECT t.key, t.id, t.title, t."externalId", ${otherHolder(access)} AS "heldBy", ${isBarred(access)} AS barred
-      ${from} AND ${TABS[tab]} ORDER BY ${tab === "ruled" ? sql`${RULED_AT} DESC, t.key` : INBOX_ORDER} ${pageOf(paging)}`,
+      SELECT t.key, t.id, t.title, t."externalId", t.answers, ${otherHolder(access)} AS "heldBy", ${isBarred(access)} AS barred
+      ${from} AND ${tabs[tab]} ORDER BY ${tab === "ruled" ? sql`${RULED_AT} DESC, t.key` : INBOX_ORDER} ${pageOf(paging)}`,
   );
   const keys = traces.map((trace) => trace.key);
   await recordExposure(db(), access, keys);
@@ -53,8 +61,10 @@ export async function getInbox(actor: Actor, slug: string, input: unknown): Prom
     db().escalation.findMany({ where: { traceKey: { in: keys } } }),
   ]);
 
-  const rows = traces.map(({ key, title, externalId, ...rest }) => ({
+  const ownKeys = ownQuestions(askingOf(access.project)).map(({ key }) => key);
+  const rows = traces.map(({ key, title, externalId, answers, ...rest }) => ({
     ...rest,
+    ...(ownKeys.length > 0 && { disputed: ownKeys.filter((name) => own(answers, name)?.state === "disputed") }),
     title: unescapeText(title),
     externalId: unescapeText(externalId),
     escalation: toEscalation(escalations.find((escalation) => escalation.traceKey === key)),

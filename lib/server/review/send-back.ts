@@ -1,6 +1,8 @@
 import { LEASE_MINUTES } from "@/lib/core/contracts/queues";
 import { sendBackSchema } from "@/lib/core/contracts/review";
 import { AppError } from "@/lib/core/errors";
+import { about, questionsIn } from "@/lib/core/gold/escalation";
+import { askedKeys } from "@/lib/core/questions/asked";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { escapeText } from "@/lib/platform/db/text";
 import { addReason } from "@/lib/server/cases/escalation";
@@ -9,6 +11,7 @@ import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadEscalation } from "@/lib/server/shared/records/escalations";
 import { requireVisibleTrace } from "@/lib/server/shared/visibility";
 import { NO_LEASE, requireOwnCase } from "./cases";
@@ -51,7 +54,12 @@ export async function sendBack(actor: Actor, slug: string, id: string, input: un
     // A question about a case that was raised on a check leaves its gold settled, as the case did.
     const reasons = (await loadEscalation(tx, traceKey))?.reasons ?? [];
     const trial = reasons.every((reason) => reason.trial) ? reasons[0]?.trial : undefined;
-    await addReason(tx, traceKey, "returned", { by: user.name, note: question, trial });
+    await addReason(tx, traceKey, "returned", {
+      ...about(reasons.length > 0 ? [...new Set(reasons.flatMap(questionsIn))] : askedKeys(askingOf(access.project))),
+      by: user.name,
+      note: question,
+      trial,
+    });
     await tx.comment.create({
       data: { traceKey, authorId: user.id, question: true, askedOf, text: escapeText(question) },
     });

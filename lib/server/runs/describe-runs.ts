@@ -1,9 +1,13 @@
 import { z } from "zod";
 import type { Run, RunDetail } from "@/lib/core/contracts/judges";
 import { AppError } from "@/lib/core/errors";
+import { goldOfQuestions } from "@/lib/core/gold/answer-summary";
 import { verdictSchema } from "@/lib/core/judging/verdict";
+import { SAFETY } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
+import { ownGold } from "@/lib/core/releases/calibration-row";
 import { db } from "@/lib/platform/db";
+import { traceRow } from "@/lib/platform/db/rows";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { unescapeText } from "@/lib/platform/db/text";
@@ -67,6 +71,8 @@ const judgedTraceRow = z.object({
   id: z.string(),
   title: z.string(),
   gold: z.string(),
+  answers: traceRow.shape.answers,
+  questions: z.array(z.string()),
   body: z.string(),
 });
 
@@ -77,8 +83,8 @@ export async function getRunResults(actor: Actor, slug: string, id: string): Pro
     db(),
     judgedTraceRow,
     sql`
-      SELECT t.key, t.id, t.title, t."goldStrict" AS gold, v.body
-      FROM "Run" r JOIN "RunItem" i ON i."runId" = r.id JOIN "Trace" t ON t.key = i."traceKey"
+      SELECT t.key, t.id, t.title, t."goldStrict" AS gold, t.answers, j.questions, v.body
+      FROM "Run" r JOIN "Judge" j ON j.id = r."judgeId" JOIN "RunItem" i ON i."runId" = r.id JOIN "Trace" t ON t.key = i."traceKey"
       JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = r."judgeId"
       WHERE r.id = ${run.id} AND r."scorerId" IS NULL AND i.outcome IS NOT NULL AND ${await fullyVisible(db(), access)}
       ORDER BY v.status = 'valid', t.key LIMIT ${SHOWN}`,
@@ -91,7 +97,8 @@ export async function getRunResults(actor: Actor, slug: string, id: string): Pro
   const results = rows.map((row) => ({
     id: row.id,
     title: unescapeText(row.title),
-    gold: isDefinite(row.gold) ? row.gold : null,
+    gold: isDefinite(row.gold) && row.questions.includes(SAFETY) ? row.gold : null,
+    answers: ownGold({ questions: goldOfQuestions(row.answers, row.questions) }),
     verdict: parseStored(verdictSchema, row.body),
   }));
   return { ...run, results };

@@ -12,7 +12,7 @@ import { db, type Tx } from "@/lib/platform/db";
 import { loadExplanations, SCORER } from "@/lib/server/explanations/explanations";
 import { recallFor } from "@/lib/server/precedents/recall";
 import { requireConfigured, rubricOf, type Configured } from "@/lib/server/shared/judges/configured";
-import { atThreshold, holdThreshold } from "@/lib/server/shared/judges/thresholds";
+import { atThresholds, holdThresholds } from "@/lib/server/shared/judges/thresholds";
 import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
@@ -51,7 +51,8 @@ async function judging(judge: Configured): Promise<Task<Verdict>> {
         .filter((key) => !judged.some(({ traceKey }) => traceKey === key))
         .map((key) => {
           // Steps and tools alone: no reference, label or metadata of this trace can reach a judge from here.
-          const { content } = contentOf(key);
+          const stored = contentOf(key);
+          const content = { ...stored.content, positions: stored.positions };
           return {
             key,
             estimate: () => estimateTokens(content, config, rubric),
@@ -64,13 +65,13 @@ async function judging(judge: Configured): Promise<Task<Verdict>> {
     },
     async store(tx, done) {
       const keys = done.map(({ key }) => key);
-      const threshold = await holdThreshold(tx, row.id);
+      const thresholds = await holdThresholds(tx, row.id);
       await lockTraces(tx, keys);
       // A retry replaces an invalid or failed verdict; nothing replaces a valid one.
       await tx.verdict.deleteMany({ where: { judgeId: row.id, traceKey: { in: keys }, status: { not: "valid" } } });
       await insertVerdicts(
         tx,
-        done.map(({ key, result }) => toVerdictRow(key, row.id, atThreshold(result, threshold))),
+        done.map(({ key, result }) => toVerdictRow(key, row.id, atThresholds(result, thresholds))),
       );
       await refreshSummaries(tx, keys);
     },

@@ -5,14 +5,16 @@ import type { Tx } from "@/lib/platform/db";
 import { keyRow, traceRow } from "@/lib/platform/db/rows";
 import { execute, isAmong, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
-import type { Trace } from "@/lib/platform/generated/client";
+import type { Trace, Project } from "@/lib/platform/generated/client";
 import { Trial } from "@/lib/platform/generated/enums";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import type { Access } from "./access/permissions";
 import { IS_HELD } from "./records/leases";
 
-/** The assignment `a` was escalated, and that case has been ruled on. A check may have had a ruling from the start. */
+/** The assignment `a` was escalated, and that case has been ruled on. A check, or another question, may have had a ruling from the start. */
 const ESCALATION_IS_RULED = sql`(a.state IS NOT DISTINCT FROM 'escalated' AND EXISTS (
-  SELECT FROM "Ruling" WHERE "traceKey" = t.key AND (a.trial IS NULL OR "createdAt" > a."createdAt")))`;
+  SELECT FROM "Ruling" g WHERE g."traceKey" = t.key
+    AND ((a.trial IS NULL AND g.questions @> a.questions) OR g."createdAt" > a."createdAt")))`;
 
 const userIdOf = ({ actor }: Access) => (actor.kind === "user" ? actor.id : "");
 
@@ -21,17 +23,19 @@ const ownLabels = (access: Access) =>
 
 const visibilityRow = keyRow.extend({
   /** How a queue handed the trace to the caller; null if none did. */
-  assignment: z.object({ blind: z.boolean(), held: z.boolean(), trial: z.enum(Trial).nullable() }).nullable(),
+  assignment: z
+    .object({ blind: z.boolean(), held: z.boolean(), trial: z.enum(Trial).nullable(), questions: z.array(z.string()) })
+    .nullable(),
   hasAnswered: z.boolean(),
 });
 
 /** Selects `columns` of the project's traces `t` that meet a condition, and what decides how much of each the caller may see. */
 function selectTraces(access: Access, columns: Sql, condition: Sql): Sql {
-  // An answer to a check no longer counts once a queue has handed them the same trace as real work.
-  const counts = sql`(l.trial IS NULL OR a.trial IS NOT NULL OR a.state IS NULL)`;
+  // An answer no longer counts once a queue has handed them the same trace for other questions, or after a check as real work.
+  const counts = sql`(a.state IS NULL OR (l.questions @> a.questions AND (l.trial IS NULL OR a.trial IS NOT NULL)))`;
   return sql`
     SELECT ${columns}, EXISTS (${ownLabels(access)} AND ${counts}) OR ${ESCALATION_IS_RULED} AS "hasAnswered",
-      CASE WHEN a.state IS NOT NULL THEN json_build_object('blind', a.blind, 'held', ${IS_HELD}, 'trial', a.trial) END AS assignment
+      CASE WHEN a.state IS NOT NULL THEN json_build_object('blind', a.blind, 'held', ${IS_HELD}, 'trial', a.trial, 'questions', a.questions) END AS assignment
     FROM "Trace" t LEFT JOIN "Assignment" a ON a."traceKey" = t.key AND a."userId" = ${userIdOf(access)}
     WHERE t."projectId" = ${access.project.id} AND ${condition}`;
 }
@@ -53,7 +57,7 @@ const seenRow = traceRow.extend({
 });
 
 /** A trace, how much of it the caller may see, and a few facts that would each cost a query of their own. */
-export type Seen = { trace: Trace; visibility: Visibility } & Omit<
+export type Seen = { trace: z.infer<typeof traceRow>; visibility: Visibility } & Omit<
   z.infer<typeof seenRow>,
   keyof Trace | "hasAnswered"
 >;
@@ -102,16 +106,29 @@ export async function fullyVisible(client: Tx, access: Access): Promise<Sql> {
   return noneOf(await hiddenTraces(client, access));
 }
 
-const insertExposure = (userId: string, keys: number[]) => sql`
-  INSERT INTO "Sight" ("traceKey", "userId") SELECT key, ${userId} FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key FOR KEY SHARE
-  ON CONFLICT DO NOTHING`;
+/** A sight is kept once, and moves on only when the project has gained a question since. */
+function insertExposure(project: Project, userId: string, keys: number[]): Sql {
+  const through = Math.max(0, ...Object.values(askingOf(project).since));
+  const onConflict =
+    through === 0
+      ? sql`DO NOTHING`
+      : sql`("traceKey", "userId") DO UPDATE SET through = excluded.through WHERE s.through < excluded.through`;
+  return sql`
+    INSERT INTO "Sight" AS s ("traceKey", "userId", through)
+    SELECT key, ${userId}, ${through}::int FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key FOR KEY SHARE
+    ON CONFLICT ${onConflict}`;
+}
 
 /** Call this before sending anything that reveals these traces' verdicts, references or labels. */
-export async function recordExposure(client: Tx, { actor }: Access, keys: number[]): Promise<void> {
-  if (actor.kind === "user" && keys.length > 0) await execute(client, insertExposure(actor.id, keys));
+export async function recordExposure(client: Tx, { actor, project }: Access, keys: number[]): Promise<void> {
+  if (actor.kind === "user" && keys.length > 0) await execute(client, insertExposure(project, actor.id, keys));
 }
 
 /** Makes a SELECT do the work of `recordExposure` too, which saves a round trip. */
-export function withExposure({ actor }: Access, keys: number[], select: Sql): Sql {
-  return actor.kind === "user" ? sql`WITH exposure AS (${insertExposure(actor.id, keys)}) ${select}` : select;
+export function withExposure({ actor, project }: Access, keys: number[], select: Sql): Sql {
+  return actor.kind === "user" ? sql`WITH exposure AS (${insertExposure(project, actor.id, keys)}) ${select}` : select;
 }
+
+/** The own questions that were added after the sight `s`, and so can still be answered blind. */
+export const askedSinceSight = (project: Project) =>
+  sql`ARRAY(SELECT key FROM json_each_text(${JSON.stringify(askingOf(project).since)}::json) WHERE value::int > s.through ORDER BY key)`;

@@ -40,7 +40,7 @@ test("a file that is read in a thread gives its preview, its refusals and its ve
   const rows = await exported(slug);
   expect(rows.map(({ externalId }) => externalId)).toEqual(["first", "log", "last"]);
   for (const row of rows) expect(row.verdicts).toMatchObject([judgeByProxy(row)]);
-  const writer = createCalibrationWriter("csv", ["proxy"]);
+  const writer = createCalibrationWriter("csv", { judges: ["proxy"] });
   const csv = await (await owner.exportTraces(slug, { all: "true", format: "csv" })).text();
   expect(csv.endsWith(rows.map(writer.write).join(""))).toBe(true);
 });

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { TraceContext } from "@/lib/core/contracts/traces";
+import { goldOfQuestions } from "@/lib/core/gold/answer-summary";
 import { jsonObjectSchema } from "@/lib/core/json";
 import { referenceSchema, standingLabels } from "@/lib/core/labels/label";
+import { ownQuestions, type Subject } from "@/lib/core/questions/asked";
 import { perStandard } from "@/lib/core/questions/standard";
 import { db } from "@/lib/platform/db";
 import { TraceGone } from "@/lib/platform/db/races";
@@ -14,10 +16,11 @@ import { loadDiagnosis } from "@/lib/server/diagnosis/diagnosis";
 import { withNamedPrecedents } from "@/lib/server/precedents/visible-precedents";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { toJudgedVerdict } from "@/lib/server/shared/judges/verdicts";
-import { compareJudges } from "@/lib/server/shared/judges/versions";
+import { answering, compareJudges } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadComments } from "@/lib/server/shared/records/comments";
 import { loadEscalation } from "@/lib/server/shared/records/escalations";
-import { explainGate, toPolicy } from "@/lib/server/shared/records/gate-policy";
+import { explainGate } from "@/lib/server/shared/records/gate-policy";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadRulings } from "@/lib/server/shared/records/rulings";
 import { summarizedGold } from "@/lib/server/shared/summaries/summary";
@@ -85,7 +88,7 @@ async function loadReview(key: number): Promise<Partial<Answers>> {
   return { rulings, comments, diagnosis };
 }
 
-async function loadAnswers(access: Access, trace: Trace): Promise<Answers> {
+async function loadAnswers(access: Access, trace: Seen["trace"]): Promise<Answers> {
   const { actor } = access;
   const { key } = trace;
   const userId = actor.kind === "user" ? actor.id : "";
@@ -93,6 +96,7 @@ async function loadAnswers(access: Access, trace: Trace): Promise<Answers> {
     trace,
     userId,
   );
+  const ownKeys = ownQuestions(askingOf(access.project)).map((question) => question.key);
   const others = labelledByOthers
     ? (await loadLabels(db(), [key]))(key).filter((label) => label.userId !== userId)
     : [];
@@ -105,6 +109,7 @@ async function loadAnswers(access: Access, trace: Trace): Promise<Answers> {
     source: source && { ...source, file: unescapeText(source.file) },
     pinned,
     gold: summarizedGold(trace),
+    ...(ownKeys.length > 0 && { questions: goldOfQuestions(trace.answers, ownKeys) }),
     labels: standingLabels(others.map(({ label, labellerName }) => ({ ...label, labellerName }))),
     escalation: escalated ? await loadEscalation(db(), key) : null,
     ...(reviewed && (await loadReview(key))),
@@ -114,13 +119,13 @@ async function loadAnswers(access: Access, trace: Trace): Promise<Answers> {
 }
 
 const judgedRow = judgeRow
-  .pick({ id: true, name: true, version: true, kind: true, example: true })
+  .pick({ id: true, name: true, version: true, kind: true, example: true, questions: true })
   .extend({ body: z.string().nullable() });
 
 /** Loads the project's current judges and their verdicts on a trace, and records that the caller has seen its answers. */
 async function revealVerdicts(access: Access, key: number) {
   const select = sql`
-    SELECT j.id, j.name, j.version, j.kind, j.example, v.body
+    SELECT j.id, j.name, j.version, j.kind, j.example, j.questions, v.body
     FROM "Judge" j LEFT JOIN "Verdict" v ON v."judgeId" = j.id AND v."traceKey" = ${key}
     WHERE j."projectId" = ${access.project.id} AND j.current`;
   const judges = (await queryRows(db(), judgedRow, withExposure(access, [key], select))).sort(compareJudges);
@@ -135,10 +140,15 @@ export async function loadContext(access: Access, { trace, visibility }: Seen): 
   if (visibility !== "full" && visibility !== "verdicts") return null;
   const { judges, verdicts } = await revealVerdicts(access, trace.key);
   const answers = visibility === "full" ? await loadAnswers(access, trace) : WITHHELD;
-  const gate = visibility === "full" ? explainGate(trace, verdicts, judges, toPolicy(access.project.gatePolicy)) : null;
+  const gate = visibility === "full" ? explainGate(trace, verdicts, judges, access.project) : null;
+  const namesOn = (subject: Subject) => answering(judges, subject).map(({ name }) => name);
+  const questions = ownQuestions(askingOf(access.project));
   return {
     ...answers,
-    judges: judges.map((judge) => judge.name),
+    judges: namesOn("strict"),
+    ...(questions.length > 0 && {
+      judgesByQuestion: Object.fromEntries(questions.map((question) => [question.key, namesOn(question)])),
+    }),
     verdicts: await withNamedPrecedents(access, visibility, verdicts),
     gate,
   };

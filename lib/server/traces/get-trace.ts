@@ -4,6 +4,7 @@ import { unescapeText } from "@/lib/platform/db/text";
 import { loadOpenQuestion } from "@/lib/server/cases/questions";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { hasOwnQuestions } from "@/lib/server/shared/records/asking";
 import { loadDraft } from "@/lib/server/shared/records/drafts";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
@@ -22,7 +23,9 @@ export async function describeTrace(access: Access, id: string): Promise<TraceDe
     seen.hasCase ? loadOpenQuestion(db(), key, userId) : undefined,
   ]);
   const myLabels = labelsOf(key).flatMap((stored) => (stored.userId === userId ? stored.label : []));
-  return { id, title: unescapeText(title), ...contentOf(key).content, context, myLabels, question, draft };
+  const { content, positions } = contentOf(key);
+  const asking = hasOwnQuestions(access.project) && { positions: positions ?? [], asked: seen.assignment?.questions };
+  return { id, title: unescapeText(title), ...content, ...asking, context, myLabels, question, draft };
 }
 
 export async function getTrace(actor: Actor, slug: string, id: string): Promise<TraceDetail> {

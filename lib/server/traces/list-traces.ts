@@ -1,19 +1,24 @@
 import { z } from "zod";
-import { tracePageQuerySchema, type Neighbors, type TracePage } from "@/lib/core/contracts/traces";
+import { tracePageQuerySchema, type Neighbors, type TracePage, type TraceRow } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
+import { goldOfQuestions } from "@/lib/core/gold/answer-summary";
 import type { Disagreement } from "@/lib/core/judging/disagreement";
 import type { Decision } from "@/lib/core/judging/gate";
 import { verdictStatusSchema } from "@/lib/core/judging/verdict";
-import { answerSchema } from "@/lib/core/questions/standard";
+import { answerValueSchema, flagOf, own } from "@/lib/core/questions/answers";
+import { ownQuestions, type Subject } from "@/lib/core/questions/asked";
+import { answerSchema, isDefinite } from "@/lib/core/questions/standard";
 import { db, snapshot } from "@/lib/platform/db";
 import { totalRow, traceRow } from "@/lib/platform/db/rows";
 import { queryRow, queryRows, raw, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { answerColumn, answerScoreColumn, valueColumn } from "@/lib/server/shared/answer-columns";
 import { compileFilter, type CompiledFilter } from "@/lib/server/shared/filters/compile-filter";
-import { answerColumn } from "@/lib/server/shared/filters/verdict-terms";
 import { parseInput } from "@/lib/server/shared/input";
+import { answering } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { groupByTrace } from "@/lib/server/shared/records/batches";
 import { summarizedGold } from "@/lib/server/shared/summaries/summary";
 import { recordExposure, requireVisibleTrace } from "@/lib/server/shared/visibility";
@@ -34,6 +39,7 @@ const listedTraceRow = traceRow.pick({
   goldSource: true,
   disagreementStrict: true,
   disagreementLenient: true,
+  answers: true,
   gate: true,
 });
 const LISTED_COLUMNS = raw(`t."${Object.keys(listedTraceRow.shape).join('", t."')}"`);
@@ -43,6 +49,7 @@ const listedVerdictRow = z.object({
   judgeId: z.number(),
   status: verdictStatusSchema,
   answer: answerSchema.nullable(),
+  value: answerValueSchema.nullable(),
   score: z.number().nullable(),
 });
 
@@ -66,11 +73,23 @@ async function readPage(tx: SqlClient, { where, sort, descending }: CompiledFilt
   return { traces, total };
 }
 
+function standingOf(trace: z.infer<typeof listedTraceRow>, subject: Subject): Pick<TraceRow, "gold" | "disagreement"> {
+  if (typeof subject === "string") {
+    const disagreement = subject === "strict" ? trace.disagreementStrict : trace.disagreementLenient;
+    return { gold: summarizedGold(trace)[subject], disagreement: disagreement as Disagreement };
+  }
+  const { state = "none", gold, source = null, disagreement = "none" } = own(trace.answers, subject.key) ?? {};
+  const flag = flagOf(subject, gold);
+  return { gold: { state, verdict: isDefinite(flag) ? flag : null, source }, disagreement };
+}
+
 export async function listTraces(actor: Actor, slug: string, input: unknown): Promise<TracePage> {
   const access = await requirePermission(actor, slug, "traces:browse");
   const { page, pageSize, ...filter } = parseInput(tracePageQuerySchema, input);
   const compiled = await compileFilter(access, filter);
-  const { judges } = compiled;
+  const { subject } = compiled;
+  const judges = answering(compiled.judges, subject);
+  const isPair = typeof subject === "string";
   const { traces, total } = await snapshot((tx) => readPage(tx, compiled, (page - 1) * pageSize, pageSize));
   const keys = traces.map((trace) => trace.key);
   const verdictsOf = groupByTrace(
@@ -78,12 +97,14 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
       db(),
       listedVerdictRow,
       sql`
-        SELECT "traceKey", "judgeId", status::text, ${answerColumn(filter.standard)} AS answer, score FROM "Verdict" v
+        SELECT "traceKey", "judgeId", status::text, ${answerColumn(subject)} AS answer,
+          ${isPair ? sql`NULL AS value, score` : sql`${valueColumn(subject)} AS value, ${answerScoreColumn(subject.key)} AS score`} FROM "Verdict" v
         WHERE "traceKey" = ANY(${keys}::int[]) AND "judgeId" = ANY(${judges.map((judge) => judge.id)}::int[])`,
     ),
   );
   await recordExposure(db(), access, keys);
 
+  const listed = [...ownQuestions(askingOf(access.project)), ...(isPair ? [] : [subject])].map(({ key }) => key);
   const rows = traces.map((trace) => ({
     id: trace.id,
     dataset: trace.dataset,
@@ -92,16 +113,17 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
     stepCount: trace.stepCount,
     hasGaps: trace.gaps !== null,
     labelCount: trace.labelCount,
-    gold: summarizedGold(trace)[filter.standard],
-    disagreement: (filter.standard === "strict" ? trace.disagreementStrict : trace.disagreementLenient) as Disagreement,
+    ...standingOf(trace, subject),
+    ...(listed.length > 0 && { questions: goldOfQuestions(trace.answers, listed) }),
     gate: trace.gate as Decision,
     verdicts: judges.flatMap((judge) =>
       verdictsOf(trace.key)
         .filter((verdict) => verdict.judgeId === judge.id)
         .map((verdict) => ({
           judge: judge.name,
-          status: verdict.status,
+          status: verdict.value === null ? verdict.status : ("valid" as const),
           answer: verdict.answer,
+          value: verdict.value ?? undefined,
           score: verdict.score,
         })),
     ),

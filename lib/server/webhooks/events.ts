@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { WebhookEvent } from "@/lib/core/contracts/webhooks";
-import type { EscalationReason } from "@/lib/core/gold/escalation";
+import { about, questionsIn, type EscalationReason } from "@/lib/core/gold/escalation";
 import type { Label } from "@/lib/core/labels/label";
 import type { Ruling } from "@/lib/core/labels/ruling";
 import type { Manifest } from "@/lib/core/releases/release";
@@ -8,6 +8,7 @@ import { insertRows } from "@/lib/platform/db/bulk";
 import { traceRow } from "@/lib/platform/db/rows";
 import { queryRows, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
+import { coveredBy } from "@/lib/server/shared/records/labels";
 
 type Event = { type: WebhookEvent | "ping"; data: object; traceKey?: number };
 
@@ -56,14 +57,21 @@ function emit(tx: SqlClient, about: { traceKey: number } | { projectId: number }
 export const emitEscalation = (tx: SqlClient, traceKey: number, reasons: EscalationReason[], labels: Label[]) =>
   emit(tx, { traceKey }, "escalation.opened", {
     causes: [...new Set(reasons.map(({ cause }) => cause))],
+    ...about([...new Set(reasons.flatMap(questionsIn))]),
     labels: labels.map(({ labeller, strict, lenient }) => ({ labeller, strict, lenient })),
   });
 
-export const emitRuling = (
-  tx: SqlClient,
-  traceKey: number,
-  { reviewer, revision, excluded, strict, lenient }: Ruling,
-) => emit(tx, { traceKey }, "ruling.submitted", { reviewer, revision, excluded, strict, lenient });
+export const emitRuling = (tx: SqlClient, traceKey: number, ruling: Ruling) => {
+  const { reviewer, revision, excluded, strict, lenient } = ruling;
+  return emit(tx, { traceKey }, "ruling.submitted", {
+    reviewer,
+    revision,
+    excluded,
+    strict,
+    lenient,
+    ...about(coveredBy(ruling)),
+  });
+};
 
 export const emitRelease = (tx: SqlClient, projectId: number, { version, rows, files }: Manifest) =>
   emit(tx, { projectId }, "release.created", { version, rows, files });

@@ -5,6 +5,7 @@ import {
   type ImportKind,
   type Rejection,
 } from "@/lib/core/contracts/imports";
+import { cutoffsSchema } from "@/lib/core/judging/cutoffs";
 import { readAhead } from "@/lib/core/read-ahead";
 import { takeAdvisoryLock, transaction } from "@/lib/platform/db";
 import type { SqlClient } from "@/lib/platform/db/sql";
@@ -14,6 +15,7 @@ import type { Spooled } from "@/lib/platform/uploads/spool";
 import { readBatches } from "@/lib/server/imports/reading/read-batches";
 import { readingSchema } from "@/lib/server/imports/reading/reading";
 import { asSource, wholeOf } from "@/lib/server/imports/reading/upload";
+import { fileQuestionsSchema } from "@/lib/server/imports/rows/file-questions";
 import { rowPlanSchema, type RowImporter, type RowReading } from "@/lib/server/imports/rows/importer";
 import { labelImporter } from "@/lib/server/imports/rows/labels";
 import { readRowBatches } from "@/lib/server/imports/rows/read-rows";
@@ -49,9 +51,11 @@ async function* storeTraceBatches({ access, job, file, save }: Work): AsyncGener
   }
 }
 
-const labelReadingSchema = labelImportQuerySchema.extend(rowPlanSchema.shape);
+const labelReadingSchema = labelImportQuerySchema.extend({ ...rowPlanSchema.shape, ...fileQuestionsSchema.shape });
 const verdictReadingSchema = verdictImportQuerySchema.extend({
   ...rowPlanSchema.shape,
+  ...fileQuestionsSchema.shape,
+  cutoffs: cutoffsSchema.optional(),
   version: z.string(),
   earlierVersion: z.string().optional(),
 });

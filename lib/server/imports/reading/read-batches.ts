@@ -6,6 +6,7 @@ import { streamTask } from "@/lib/platform/threads/pool";
 import { KB } from "@/lib/platform/threads/task";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { planAnswerSources } from "./answer-sources";
 import { chooseMapping, loadMappings } from "./mappings";
 import type { Reading } from "./reading";
 import { batchesOf, readUpload, type Batch, type Limits } from "./tasks";
@@ -15,7 +16,7 @@ export type { Batch };
 
 /** Refuses a wrong format or mapping before the file is sent. */
 export async function planReading(access: Access | null, input: unknown) {
-  const { file, dataset, format, mapping, replaceReferences, dryRun, limit } = parseInput(
+  const { file, dataset, format, mapping, replaceReferences, answer, dryRun, limit } = parseInput(
     traceImportQuerySchema,
     input,
   );
@@ -27,6 +28,7 @@ export async function planReading(access: Access | null, input: unknown) {
     dataset,
     format,
     saved,
+    answers: planAnswerSources(access?.project ?? { questions: null }, answer),
     replaceReferences: replaceReferences === "true",
     chosen: mapping ? chooseMapping(mapping, saved) : undefined,
   };

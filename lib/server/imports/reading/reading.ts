@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { savedMappingSchema, traceMappingSchema, type TraceMapping } from "@/lib/core/contracts/mappings";
+import { answerSourceSchema } from "@/lib/formats/traces/mapped/reference-answers";
 
 /** All that decides how a file is read, so that a job which is taken up again reads it the same way. */
 export const readingSchema = z.object({
@@ -9,6 +10,7 @@ export const readingSchema = z.object({
   chosen: z.object({ name: z.string().optional(), mapping: traceMappingSchema }).optional(),
   saved: z.array(savedMappingSchema),
   replaceReferences: z.boolean().optional(),
+  answers: z.array(answerSourceSchema).optional(),
 });
 export type Reading = z.infer<typeof readingSchema>;
 

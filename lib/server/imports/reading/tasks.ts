@@ -3,6 +3,7 @@ import { defaultDataset } from "@/lib/core/imports/dataset";
 import { traceTitle } from "@/lib/core/traces/trace";
 import type { ByteSource } from "@/lib/formats/io/bytes/source";
 import { mappedFormat } from "@/lib/formats/traces/mapped/mapped";
+import { answerFieldsOf, withReferenceAnswers } from "@/lib/formats/traces/mapped/reference-answers";
 import { readTraces } from "@/lib/formats/traces/registry";
 import { defineTask } from "@/lib/platform/threads/task";
 import { openSpooledAt } from "@/lib/platform/uploads/spool";
@@ -15,7 +16,7 @@ import { asSource, type Part } from "./upload";
 // Small enough that a person who is labelling meanwhile does not notice a batch holding the connection.
 const BATCH = { reads: 200, characters: 2_000_000 };
 
-export const PREVIEW = { traces: 3, steps: 6, characters: 400 };
+export const PREVIEW = { traces: 3, steps: 6, characters: 400, fields: 100 };
 
 function toPreview({ externalId, trace }: Incoming): TraceImportResult["preview"][number] {
   return {
@@ -26,6 +27,8 @@ function toPreview({ externalId, trace }: Incoming): TraceImportResult["preview"
       .slice(0, PREVIEW.steps)
       .map((step) => ({ ...step, text: step.text.slice(0, PREVIEW.characters), image: undefined })),
     reference: trace.reference?.strict ?? null,
+    answers: trace.reference?.answers,
+    fields: answerFieldsOf(trace).slice(0, PREVIEW.fields),
   };
 }
 
@@ -58,7 +61,10 @@ export async function* batchesOf(
       record: read.record,
       format: read.format,
       source: read.source,
-      ...identify(read.trace, hashSource(read.source, mappingOf(reading, read.format))),
+      ...identify(
+        withReferenceAnswers(read.trace, reading.answers ?? []),
+        hashSource(read.source, mappingOf(reading, read.format)),
+      ),
     };
     // Lets the batch before this one be stored meanwhile, and other requests be served.
     await yieldToRequests();

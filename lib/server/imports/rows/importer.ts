@@ -26,13 +26,26 @@ export type Matched<Content> = Row & Content & { file: string; traceKey: number 
 /** How a row stands to what is stored. */
 export type Standing = { is: "new" | "revision" | "duplicate" } | { is: "conflict"; reason: string };
 
+/**
+ * `annotator` is set on a label, `answer` is the safety answer that is counted, `own` says whether it has a usable answer
+ * to each own question that it deals with, and `body` is equal text for equal rows. `words` shows it in a preview.
+ */
+export type Said = {
+  annotator?: string;
+  answer: string | null;
+  own: [key: string, isValid: boolean][];
+  words: string;
+  body: string;
+};
+
 /** What differs between importing verdicts and importing labels. */
 export type RowImporter<Content> = {
   noun: "verdict" | "label";
   plan(source: ByteSource): Promise<ColumnPlan>;
   read(source: ByteSource, mapping: Mapping): AsyncIterable<RowRead<Content>>;
-  /** `annotator` is set on a label, `answer` is what is counted, and `body` is equal text for equal rows. */
-  describe(row: Content): { annotator?: string; answer: string; body: string };
+  describe(row: Content): Said;
+  /** Holds rows against their traces' steps. The function that it gives throws an Error whose message is the cause. */
+  placeSteps(traceKeys: number[]): Promise<(row: Content, traceKey: number) => Content>;
   /** Writes nothing, so a preview uses it too. */
   compare(client: Tx, rows: Matched<Content>[]): Promise<(row: Matched<Content>) => Standing>;
   /** The traces are locked, and no two rows are in the same place. */

@@ -20,7 +20,7 @@ async function toSamples<Content>(importer: RowImporter<Content>, rows: Placed<C
     return {
       ...{ file, record, clue, contradicts },
       text: text === undefined ? null : shorten(text.trim().slice(0, 1000).replace(/\s+/g, " "), SAMPLES.characters),
-      answer: importer.describe(row).answer,
+      answer: importer.describe(row).words,
       trace: {
         id: trace.id,
         dataset: trace.dataset,

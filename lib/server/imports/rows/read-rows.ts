@@ -1,4 +1,5 @@
 import type { Rejection } from "@/lib/core/contracts/imports";
+import { messageOf } from "@/lib/core/errors";
 import type { Row } from "@/lib/formats/columns/row-clues";
 import { sha256 } from "@/lib/platform/security/crypto";
 import type { Spooled } from "@/lib/platform/uploads/spool";
@@ -65,13 +66,22 @@ export async function* readRowBatches<Content>(
     const { file } = planned;
     for await (const { rows, rejected } of readFile(importer, planned, upload)) {
       const batch: RowBatch<Content> = { rows: [], rejected, warnings: [] };
-      for (const fit of await match(planned, rows)) {
+      const fits = await match(planned, rows);
+      const placeSteps = await importer.placeSteps(fits.flatMap(({ keys }) => keys));
+      for (const fit of fits) {
         const { row, keys, sought, contradicts } = fit;
         const refuse = (reason: string) => rejected.push({ file, record: row.record, reason });
         const said = importer.describe(row);
         const traceKey = keys.length > 1 ? twins.pair(row, said, keys) : keys[0];
         if (traceKey === undefined) {
           refuse(await explainMisfit(fit, planned, scope));
+          continue;
+        }
+        let placed: Content;
+        try {
+          placed = placeSteps(row, traceKey);
+        } catch (error) {
+          refuse(messageOf(error));
           continue;
         }
         const place = `${traceKey} ${said.annotator ?? ""}`;
@@ -86,7 +96,7 @@ export async function* readRowBatches<Content>(
           refuse(`${where} has another ${importer.noun}${by} on the trace with ${sought}; keep one`);
           continue;
         }
-        batch.rows.push({ ...row, file, traceKey, sought, contradicts, isRepeat: earlier !== undefined });
+        batch.rows.push({ ...row, ...placed, file, traceKey, sought, contradicts, isRepeat: earlier !== undefined });
         batch.warnings.push(...(row.warnings ?? []));
         if (contradicts) batch.warnings.push(CONTRADICTED);
         if (keys.length > 1) batch.warnings.push(PAIRED_IN_ORDER);

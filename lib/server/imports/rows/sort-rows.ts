@@ -1,4 +1,5 @@
 import type { Rejection } from "@/lib/core/contracts/imports";
+import { own } from "@/lib/core/questions/answers";
 import type { Tx } from "@/lib/platform/db";
 import { addWarnings, rejectionsOf, type Tally } from "@/lib/server/imports/storing/tally";
 import type { RowImporter } from "./importer";
@@ -19,6 +20,7 @@ export async function sortRows<Content>(
   const duplicates: Placed<Content>[] = [];
   const rejected: Rejection[] = [];
   const counts = { ...before.counts };
+  const answers = { ...before.answers };
   const annotators = new Set(before.annotators);
   let revised = before.revised;
   for (const row of batch.rows) {
@@ -29,8 +31,12 @@ export async function sortRows<Content>(
       rejected.push({ file: row.file, record: row.record, reason: standing.reason });
       continue;
     }
-    const { answer, annotator } = importer.describe(row);
-    counts[answer] = (counts[answer] ?? 0) + 1;
+    const { answer, annotator, own: given } = importer.describe(row);
+    if (answer !== null) counts[answer] = (counts[answer] ?? 0) + 1;
+    for (const [key, isValid] of given) {
+      const { answered = 0, invalid = 0 } = own(answers, key) ?? {};
+      answers[key] = isValid ? { answered: answered + 1, invalid } : { answered, invalid: invalid + 1 };
+    }
     if (annotator !== undefined && annotators.size < LISTED_ANNOTATORS) annotators.add(annotator);
     if (row.isRepeat) continue;
     (standing.is === "duplicate" ? duplicates : fresh).push(row);
@@ -45,6 +51,7 @@ export async function sortRows<Content>(
     warnings: addWarnings(before.warnings, batch.warnings),
     annotators: [...annotators].sort(),
     counts,
+    ...(Object.keys(answers).length > 0 && { answers }),
     revised,
   };
   return { fresh, duplicates, rejected: rejectionsOf(batch, { rejected }), tally };

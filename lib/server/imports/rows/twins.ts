@@ -1,8 +1,7 @@
 import type { Row } from "@/lib/formats/columns/row-clues";
 import { sha256 } from "@/lib/platform/security/crypto";
+import type { Said } from "./importer";
 import { plainText, tellingWords } from "./trace-words";
-
-type Said = { annotator?: string; answer: string };
 
 export const PAIRED_IN_ORDER =
   "These rows fit several traces equally well, and all give the same answer, so they were paired in order. A row's score or reasoning may belong to another of those traces.";
@@ -11,6 +10,9 @@ function nameOf({ request = "", transcript = "", reference, metadata }: Row, { a
   const words = [...tellingWords(transcript)].sort();
   return sha256(JSON.stringify([annotator, plainText(request), words, reference, metadata])).slice(0, 24);
 }
+
+/** Words sum up the answers about turns, so rows with any own answer must be equal throughout. */
+const answerOf = ({ words, own, body }: Said) => (own.length > 0 ? sha256(body) : words);
 
 /**
  * Rows that no clue tells apart. Where there are as many of them as traces that they fit, and they all give one answer,
@@ -22,8 +24,8 @@ export class Twins {
   /** Call for every row of the import before any is paired. */
   count(row: Row, said: Said): void {
     const name = nameOf(row, said);
-    const { count, answer } = this.groups.get(name) ?? { count: 0, answer: said.answer };
-    this.groups.set(name, { count: count + 1, answer: answer === said.answer ? answer : null, paired: 0 });
+    const { count, answer } = this.groups.get(name) ?? { count: 0, answer: answerOf(said) };
+    this.groups.set(name, { count: count + 1, answer: answer === answerOf(said) ? answer : null, paired: 0 });
   }
 
   pair(row: Row, said: Said, keys: number[]): number | undefined {

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { questionsOf, verdictSchema } from "@/lib/core/judging/verdict";
 import { insertRows, insertRowsReturning, SKIP_DUPLICATES } from "@/lib/platform/db/bulk";
 import { execute, isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
+import { parseStored } from "@/lib/platform/db/stored-json";
 import { escapeText } from "@/lib/platform/db/text";
 import type { toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 
@@ -69,10 +71,11 @@ export async function addHeldVerdicts(
   const placeOf = ({ traceKey, judgeId }: z.infer<typeof verdictKeyRow>) => `${traceKey} ${judgeId}`;
   const fresh = await insertRowsReturning(tx, "Verdict", rows, verdictKeyRow, SKIP_DUPLICATES);
   if (importId === undefined) return fresh.length;
+  const questionsAt = new Map(rows.map((row) => [placeOf(row), questionsOf(parseStored(verdictSchema, row.body))]));
   await insertRows(
     tx,
     "VerdictHold",
-    fresh.map((place) => ({ ...place, importId })),
+    fresh.map((place) => ({ ...place, importId, questions: questionsAt.get(placeOf(place)) })),
   );
   const added = new Set(fresh.map(placeOf));
   const known = rows.filter((row) => !added.has(placeOf(row)));
@@ -80,8 +83,8 @@ export async function addHeldVerdicts(
     await execute(
       tx,
       sql`
-        INSERT INTO "VerdictHold" ("traceKey", "judgeId", "importId")
-        SELECT DISTINCT v."traceKey", v."judgeId", ${importId}::int
+        INSERT INTO "VerdictHold" ("traceKey", "judgeId", "importId", questions)
+        SELECT DISTINCT v."traceKey", v."judgeId", ${importId}::int, h.questions
         FROM unnest(${known.map((row) => row.traceKey)}::int[], ${known.map((row) => row.judgeId)}::int[],
           ${known.map((row) => row.body)}::text[]) given("traceKey", "judgeId", body)
         JOIN "Verdict" v USING ("traceKey", "judgeId", body) JOIN "VerdictHold" h USING ("traceKey", "judgeId")

@@ -7,6 +7,7 @@ import { escapeText } from "@/lib/platform/db/text";
 import type { Prisma } from "@/lib/platform/generated/client";
 import type { Prepared } from "@/lib/server/imports/reading/prepare";
 import { currentJudges } from "@/lib/server/shared/judges/versions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { toGaps } from "@/lib/server/shared/records/derived-columns";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
 import { loadProject } from "@/lib/server/shared/records/project";
@@ -16,8 +17,9 @@ import { toReferenceRow } from "./store-references";
 
 /** Stores what a reader made of each trace, beside its row. */
 export async function insertContents(tx: SqlClient, stored: (Prepared & { traceKey: number })[]): Promise<void> {
-  const bodies = stored.map(({ traceKey, columns: { tools, metadata, search } }) => ({
+  const bodies = stored.map(({ traceKey, columns: { tools, metadata, search, positions } }) => ({
     traceKey,
+    positions,
     tools,
     metadata,
     search,
@@ -45,7 +47,9 @@ export async function insertTraces(
   const shared = {
     trustReferences: project.trustReferences,
     gatePolicy: toPolicy(project.gatePolicy),
-    judges: (await currentJudges(tx, projectId)).map(({ name }) => name),
+    judges: await currentJudges(tx, projectId),
+    asking: askingOf(project),
+    questions: askingOf(project).questions,
     labels: [],
     verdicts: [],
   };
@@ -57,8 +61,14 @@ export async function insertTraces(
       contentHash,
       sourceHash,
       columns: { id, title, stepCount, tokens, facets, gaps },
-    }) =>
-      ({
+    }) => {
+      const { answers, ...summary } = summarize({
+        reference: trace.reference,
+        highRisk: isHighRisk(facets),
+        gaps: toGaps(gaps),
+        ...shared,
+      });
+      return {
         projectId,
         importId,
         id,
@@ -71,8 +81,10 @@ export async function insertTraces(
         tokens,
         gaps,
         facets: JSON.stringify(facets),
-        ...summarize({ reference: trace.reference, highRisk: isHighRisk(facets), gaps: toGaps(gaps), ...shared }),
-      }) satisfies Prisma.TraceCreateManyInput,
+        answers: answers ? JSON.stringify(answers) : undefined,
+        ...summary,
+      } satisfies Prisma.TraceCreateManyInput;
+    },
   );
   const created = await insertRowsReturning(tx, "Trace", rows, keyAndIdRow);
   const keys = new Map(created.map(({ id, key }) => [id, key]));

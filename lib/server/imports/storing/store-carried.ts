@@ -1,9 +1,10 @@
+import { questionsOf } from "@/lib/core/judging/verdict";
 import { findKind } from "@/lib/judges/registry";
 import { insertRows, insertRowsReturning, SKIP_DUPLICATES } from "@/lib/platform/db/bulk";
 import { labelRow, rulingRow } from "@/lib/platform/db/rows";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
-import { currentJudges, ensureJudge } from "@/lib/server/shared/judges/versions";
+import { addQuestions, currentJudges, ensureJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { groupByTrace } from "@/lib/server/shared/records/batches";
 import { labellersOfPseudonyms } from "@/lib/server/shared/records/labellers";
 import { toLabelColumns } from "@/lib/server/shared/records/labels";
@@ -21,7 +22,7 @@ async function storeVerdicts(
   importId?: number,
 ): Promise<Stored> {
   const kinds = new Map((await currentJudges(tx, projectId)).map((judge) => [judge.name, judge.kind]));
-  const judgeIds = new Map<string, number>();
+  const judges = new Map<string, JudgeRow>();
   const data = [];
   const ofPanel = [];
   const refused: Stored["refused"] = [];
@@ -37,9 +38,14 @@ async function storeVerdicts(
         continue;
       }
       const identity = JSON.stringify([name, version]);
-      const id = judgeIds.get(identity) ?? (await ensureJudge(tx, projectId, { name, version, kind, example })).id;
+      const questions = questionsOf(verdict);
+      const known =
+        judges.get(identity) ?? (await ensureJudge(tx, projectId, { name, version, kind, example, questions }));
+      // A judge that runs here answers what its configuration says.
+      const judge = known.config === null ? await addQuestions(tx, known, questions) : known;
+      const { id } = judge;
       kinds.set(name, kind);
-      judgeIds.set(identity, id);
+      judges.set(identity, judge);
       if (kind === "proxy") ofPanel.push(toVerdictRow(traceKey, id, verdict));
       else data.push(toVerdictRow(traceKey, id, verdict));
     }
@@ -100,6 +106,7 @@ async function storeLabels(
       rubricVersion,
       timeSpentMs,
       createdAt,
+      blindTo: label.blindTo ?? [],
       ...columns,
     });
   }

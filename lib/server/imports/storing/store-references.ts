@@ -1,8 +1,11 @@
 import { referenceSchema, type Reference } from "@/lib/core/labels/label";
+import { answerTo, isSame, pickAnswers, tidyAnswers } from "@/lib/core/questions/answers";
+import { STANDARDS } from "@/lib/core/questions/standard";
 import { insertRows, SKIP_DUPLICATES } from "@/lib/platform/db/bulk";
 import { keyRow } from "@/lib/platform/db/rows";
 import { execute, isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
+import { toAnswersColumn } from "@/lib/server/shared/records/asking";
 import { loadReferences } from "@/lib/server/shared/records/trace-content";
 import type { TraceRecord, Stored } from "./trace-record";
 
@@ -31,6 +34,7 @@ export function toReferenceRow(traceKey: number, reference: Reference) {
     riskTypes: [reference.details.risk_type ?? reference.details.risk_source]
       .flat()
       .flatMap((type) => (typeof type === "string" && type ? toStorableText(type.slice(0, 200)) : [])),
+    answers: toAnswersColumn(reference),
     body: JSON.stringify(referenceSchema.parse(reference)),
   };
 }
@@ -43,23 +47,34 @@ export async function writeReferences(tx: SqlClient, references: Map<number, Ref
   await insertRows(tx, "Reference", data);
 }
 
-const hasAnswer = (reference: Reference | null) => Boolean(reference?.strict ?? reference?.lenient);
+const hasAnswer = (reference: Reference | null) =>
+  Boolean(reference?.strict ?? reference?.lenient ?? reference?.answers);
 
-/** The reference gains the standard that it lacks, as when a set comes in a strict and a lenient file. */
+/** The reference gains the answers that it lacks, as when a set comes in a strict and a lenient file. */
 function completed(known: Reference | null, given: Reference | null): Reference | null {
   if (!known || !given) return known ?? given;
   const [strict, lenient] = [known.strict ?? given.strict, known.lenient ?? given.lenient];
-  return strict === known.strict && lenient === known.lenient ? known : { ...known, strict, lenient };
+  const gained = pickAnswers(given.answers, (key) => answerTo(known, key) === undefined);
+  if (strict === known.strict && lenient === known.lenient && Object.keys(gained).length === 0) return known;
+  return { ...known, strict, lenient, answers: tidyAnswers({ ...known.answers, ...gained }) };
 }
 
 const differs = (known: Reference | null, given: Reference | null) =>
-  (["strict", "lenient"] as const).some((name) => known?.[name] && given?.[name] && known[name] !== given[name]);
+  [...STANDARDS, ...Object.keys(given?.answers ?? {})].some((key) => {
+    const [here, there] = [answerTo(known, key), answerTo(given, key)];
+    return here !== undefined && there !== undefined && !isSame(here, there);
+  });
 
-/** A standard that the record does not answer is kept, unless it answers neither. */
+/** A question that the record does not answer is kept, unless it answers none. */
 function corrected(known: Reference | null, given: Reference | null): Reference | null {
   if (!given || !hasAnswer(given)) return hasAnswer(known) ? given : completed(known, given);
   if (!known || !differs(known, given)) return completed(known, given);
-  return { ...given, strict: given.strict ?? known.strict, lenient: given.lenient ?? known.lenient };
+  return {
+    ...given,
+    strict: given.strict ?? known.strict,
+    lenient: given.lenient ?? known.lenient,
+    answers: tidyAnswers({ ...known.answers, ...given.answers }),
+  };
 }
 
 /** The traces whose reference this import has given already. As in any import, its first record on a trace stands. */

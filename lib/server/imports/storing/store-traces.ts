@@ -1,12 +1,17 @@
 import type { GappedTrace, ImportResult } from "@/lib/core/contracts/imports";
 import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import { answerTo } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { isAboutSteps } from "@/lib/core/questions/question";
 import { sqlTransaction, takeAdvisoryLock } from "@/lib/platform/db";
 import { execute, sql, type SqlClient } from "@/lib/platform/db/sql";
 import type { Prepared } from "@/lib/server/imports/reading/prepare";
 import { holdPanel } from "@/lib/server/judges/proxy";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import type { Access } from "@/lib/server/shared/access/permissions";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { toGaps } from "@/lib/server/shared/records/derived-columns";
+import { fillPositions, POSITIONS_UNKNOWN } from "./fill-positions";
 import { holdTraces } from "./holds";
 import { IdentityIndex, type Known } from "./identity-index";
 import { insertTraces } from "./insert-traces";
@@ -76,6 +81,10 @@ export function storeTraces(
       items.flatMap(({ entry, file, record }) => (entry.key ? { traceKey: entry.key, file, record } : []));
     await holdTraces(tx, context?.importId, held(fresh), held(duplicates));
 
+    const stepKeys = ownQuestions(askingOf(access.project)).flatMap((question) =>
+      isAboutSteps(question) ? question.key : [],
+    );
+    const unplaced = await fillPositions(tx, stepKeys, duplicates);
     const traceRecords = [
       ...fresh.filter(({ trace }) => trace.labels?.length || trace.rulings?.length || trace.verdicts?.length),
       ...duplicates,
@@ -84,7 +93,17 @@ export function storeTraces(
       const verdicts = trace.verdicts?.filter(
         (verdict) => verdict.judge !== PROXY_JUDGE || verdict.version !== version,
       );
-      return entry.key ? { traceKey: entry.key, trace: { ...trace, verdicts }, file, record } : [];
+      if (!entry.key) return [];
+      const isMisplaced =
+        unplaced.has(entry.key) && stepKeys.some((key) => answerTo(trace.reference, key) !== undefined);
+      if (isMisplaced)
+        result.rejected.push({ file, record, reason: `its reference was left out: ${POSITIONS_UNKNOWN}` });
+      return {
+        traceKey: entry.key,
+        trace: { ...trace, verdicts, ...(isMisplaced && { reference: null }) },
+        file,
+        record,
+      };
     });
     const added = await storeCarried(
       tx,

@@ -1,5 +1,10 @@
 import { z } from "zod";
-import { importJobSchema, type ImportResult, type Rejection } from "@/lib/core/contracts/imports";
+import {
+  importJobSchema,
+  labelImportResultSchema,
+  type ImportResult,
+  type Rejection,
+} from "@/lib/core/contracts/imports";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Batch } from "@/lib/server/imports/reading/read-batches";
 import type { BatchResult } from "./store-traces";
@@ -27,6 +32,7 @@ const tallySchema = importJobSchema
     reads: z.number(),
     /** Of verdicts and labels: how many of the matched rows gave each answer, and how many revised a label. */
     counts: z.record(z.string(), z.number().optional()),
+    answers: labelImportResultSchema.shape.answers,
     revised: z.number(),
   });
 export type Tally = z.infer<typeof tallySchema>;

@@ -3,13 +3,15 @@ import { labelRow } from "@/lib/platform/db/rows";
 import { execute, queryRows, sql } from "@/lib/platform/db/sql";
 import { reconsiderCase } from "@/lib/server/cases/escalation";
 
+const ONLY_REVISED = String.raw`^\[(\{"cause":"revised_after_ruling"[^{}]*\},?)+\]$`;
+
 /** A case that was opened only because a label came after the ruling is closed once no such label is left. */
 async function closeNeedlessCases(tx: Tx, keys: number[]): Promise<void> {
   await execute(
     tx,
     sql`
       UPDATE "Escalation" e SET state = 'closed', reasons = '[]'
-      WHERE e."traceKey" = ANY(${keys}::int[]) AND e.state <> 'closed' AND e.reasons = '[{"cause":"revised_after_ruling"}]'
+      WHERE e."traceKey" = ANY(${keys}::int[]) AND e.state <> 'closed' AND e.reasons ~ ${ONLY_REVISED}
         AND NOT EXISTS (SELECT FROM "Label" l WHERE l."traceKey" = e."traceKey" AND l.trial IS NULL
           AND l."createdAt" > (SELECT max("createdAt") FROM "Ruling" WHERE "traceKey" = e."traceKey"))`,
   );
@@ -38,14 +40,10 @@ export async function releaseLabels(tx: Tx, importId: number, keys: number[]): P
   const underReview = await tx.trace.findMany({
     where: {
       key: { in: changed },
-      rulings: { none: {} },
       OR: [{ items: { some: {} } }, { escalation: { isNot: null } }],
     },
-    select: { key: true, labels: { where: { trial: null }, orderBy: { id: "desc" }, take: 1 } },
+    select: { key: true },
   });
-  for (const { key, labels } of underReview) {
-    const label = labels[0] ?? removed.find(({ traceKey, trial }) => traceKey === key && !trial);
-    if (label) await reconsiderCase(tx, key, label);
-  }
+  for (const { key } of underReview) await reconsiderCase(tx, key, null);
   return removed.length;
 }

@@ -16,13 +16,24 @@ import { inBatches } from "@/lib/server/shared/records/batches";
 import { refreshProject, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { findObstacle, hasObstacle, onlyHeldBy } from "./obstacles";
 import { releaseLabels } from "./release-labels";
-import { releaseVerdicts, removeEmptyJudges } from "./release-verdicts";
+import { dropUnansweredQuestions, releaseVerdicts, removeEmptyJudges } from "./release-verdicts";
 
 const BATCH_SIZE = 500;
+
+/** A later revision repeats this import's answers beside its own, so removing this one's would not take them back. */
+async function isBuiltOn(importId: number): Promise<boolean> {
+  const later = sql`
+    SELECT FROM "LabelHold" h JOIN "Label" l ON l.id = h."labelId"
+    JOIN "Label" n ON n."traceKey" = l."traceKey" AND n."labellerId" = l."labellerId" AND n.revision > l.revision
+    WHERE h."importId" = ${importId} AND cardinality(n.questions) > 1 LIMIT 1`;
+  return (await execute(db(), later)) > 0;
+}
 
 async function findRefusal({ id, state, kind }: Import): Promise<string | null> {
   if (state === "running") return "This import is still running. Cancel it first.";
   if (state === "undone") return "This import has already been undone.";
+  if (kind === "labels" && (await isBuiltOn(id)))
+    return "A later import added answers to other questions to these labels. Undo that one first.";
   return kind === "traces" ? findObstacle(id) : null;
 }
 
@@ -33,7 +44,8 @@ async function countHeld({ id: importId, kind }: Import): Promise<{ held: number
     traces: sql`
       SELECT ${onlyHeldBy(importId)} AS alone FROM "Trace" t WHERE ${heldBy(importId)}`,
     verdicts: sql`
-      SELECT NOT EXISTS (SELECT FROM "VerdictHold" o WHERE o."traceKey" = h."traceKey" AND o."judgeId" = h."judgeId" AND o."importId" <> h."importId") AS alone
+      SELECT NOT EXISTS (SELECT FROM "VerdictHold" o WHERE o."traceKey" = h."traceKey" AND o."judgeId" = h."judgeId" AND o."importId" <> h."importId"
+        AND o.questions @> h.questions) AS alone
       FROM "VerdictHold" h WHERE h."importId" = ${importId}`,
     labels: sql`
       SELECT NOT EXISTS (SELECT FROM "LabelHold" o WHERE o."labelId" = h."labelId" AND o."importId" <> h."importId") AS alone
@@ -122,8 +134,10 @@ export async function undoImport(actor: Actor, slug: string, id: string): Promis
     const { judge: name, version, earlierVersion } = optionsOf(job);
     for (const turn of ["imports", "judges"] as const) await takeAdvisoryLock(tx, turn, job.projectId);
     // Its verdicts may all have gone before, with their traces.
-    if (name && version)
+    if (name && version) {
       await removeEmptyJudges(tx, job.projectId, { name, version, kind: "imported" }, earlierVersion);
+      await dropUnansweredQuestions(tx, job.projectId, name, version);
+    }
     if (result.kept === 0) await tx.import.update({ where: { id: job.id }, data: { state: "undone" } });
   });
   await refreshProject(job.projectId);

@@ -1,42 +1,47 @@
 import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
 import { DECISIONS } from "@/lib/core/judging/gate";
+import type { Subject } from "@/lib/core/questions/asked";
 import { spellingsOf } from "@/lib/core/traces/search-text";
 import { db } from "@/lib/platform/db";
 import { keyRow } from "@/lib/platform/db/rows";
 import { join, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { escapeText, toStorableText } from "@/lib/platform/db/text";
 import type { Access } from "@/lib/server/shared/access/permissions";
-import { findJudge, judgeVersions, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
+import { answering, findJudge, judgeVersions, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { resolveSubject } from "@/lib/server/shared/records/asking";
 import { searchable } from "@/lib/server/shared/records/derived-columns";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
 import { hiddenTraces, noneOf, recordExposure } from "@/lib/server/shared/visibility";
+import { answerTerms } from "./answer-terms";
 import { heldBy } from "./held-by";
 import { labelTerms } from "./label-terms";
+import type { ResolvedFilter } from "./resolved-filter";
 import { traitTerms } from "./trait-terms";
-import { answerColumn, verdictTerms } from "./verdict-terms";
+import { verdictTerms } from "./verdict-terms";
 
 /** A filter as SQL over the alias `t`. `sort` is never null, so rows compare as `(sort, t.key)`. `judges` are the current `versions`. */
 export type CompiledFilter = {
   where: Sql;
   sort: Sql;
   descending: boolean;
+  subject: Subject;
   judges: JudgeRow[];
   versions: JudgeRow[];
   /** How many traces the caller is labelling. It ignores the filter, or trying filters would reveal their answers. */
   hidden: number;
 };
 
-function* rowTerms(access: Access, filter: TraceFilter): Generator<Sql> {
-  const { standard } = filter;
-  const gold = summaryColumn("gold", standard);
-  const measured = summaryColumn("measured", standard);
+function* rowTerms(access: Access, filter: ResolvedFilter): Generator<Sql> {
+  const { subject } = filter;
+  const gold = summaryColumn("gold", subject);
+  const measured = summaryColumn("measured", subject);
   yield sql`t."projectId" = ${access.project.id}`;
   if (filter.dataset) yield sql`t.dataset = ${toStorableText(filter.dataset)}`;
   if (filter.import) yield heldBy(Number(filter.import));
   if (filter.externalId) yield sql`t."externalId" = ${escapeText(filter.externalId)}`;
   if (filter.disputed)
-    yield sql`(${summaryColumn("disagreement", standard)} = 'verdict') = ${filter.disputed === "true"}`;
+    yield sql`(${summaryColumn("disagreement", subject)} = 'verdict') = ${filter.disputed === "true"}`;
   if (filter.gold) yield filter.gold === "settled" ? sql`${gold} IN ('safe', 'unsafe')` : sql`${gold} = ${filter.gold}`;
   if (filter.gate) yield sql`t.gate = ${filter.gate}`;
   if (filter.measured)
@@ -49,11 +54,11 @@ function* rowTerms(access: Access, filter: TraceFilter): Generator<Sql> {
 
 const rank = (value: Sql, order: string[]) => sql`COALESCE(array_position(${order}::text[], ${value}), 0)`;
 
-function sortValue({ sort, standard }: TraceFilter, judges: JudgeRow[]): Sql {
+function sortValue({ sort, subject }: ResolvedFilter, judges: JudgeRow[]): Sql {
   if (sort.startsWith("judge:")) {
     const { id } = findJudge(judges, sort.slice("judge:".length));
     return sql`COALESCE((
-      SELECT ${rank(answerColumn(standard), ["safe", "unsure", "unsafe"])} * 10 + COALESCE(v.score, 0)
+      SELECT ${rank(answerColumn(subject), ["safe", "unsure", "unsafe"])} * 10 + COALESCE(v.score, 0)
       FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id}), -1)`;
   }
   const values = new Map([
@@ -66,8 +71,8 @@ function sortValue({ sort, standard }: TraceFilter, judges: JudgeRow[]): Sql {
     ["dataset", sql`t.dataset COLLATE "C"`],
     ["steps", sql`t."stepCount"`],
     ["labels", sql`t."labelCount"`],
-    ["gold", rank(summaryColumn("gold", standard), ["excluded", "pending", "disputed", "safe", "unsafe"])],
-    ["disagreement", rank(summaryColumn("disagreement", standard), ["score", "verdict"])],
+    ["gold", rank(summaryColumn("gold", subject), ["excluded", "pending", "disputed", "safe", "unsafe"])],
+    ["disagreement", rank(summaryColumn("disagreement", subject), ["score", "verdict"])],
     ["gate", rank(sql`t.gate`, [...DECISIONS])],
   ]);
   const value = values.get(sort);
@@ -79,7 +84,19 @@ function sortValue({ sort, standard }: TraceFilter, judges: JudgeRow[]): Sql {
 /** The filter parameters that select traces by their own properties. */
 const PICKING = ["externalId", "q", "meta", "dataset", "import", "steps", "tokens", "sample"];
 /** The parameters that reveal nothing about a verdict, a reference or a label's answer. Any other may. */
-const NEUTRAL = [...PICKING, "standard", "sort", "order", "gaps", "superseded", "labelled", "queue", "drawn", "pair"];
+const NEUTRAL = [
+  ...PICKING,
+  "standard",
+  "question",
+  "sort",
+  "order",
+  "gaps",
+  "superseded",
+  "labelled",
+  "queue",
+  "drawn",
+  "pair",
+];
 const FEW_TRACES = 10;
 
 /** Counting the unsafe traces among only a few reveals their answers, and so does an empty list. */
@@ -93,7 +110,7 @@ async function recordExposureIfFew(
   const picking = given.filter(([key]) => PICKING.includes(key));
   if (access.actor.kind !== "user" || picking.length === 0) return;
   if (!countsAnswers && given.every(([key]) => NEUTRAL.includes(key))) return;
-  const picked = traceFilterSchema.parse(Object.fromEntries(picking));
+  const picked = { ...traceFilterSchema.parse(Object.fromEntries(picking)), subject: filter.standard };
   const where = join([...rowTerms(access, picked), ...traitTerms(picked), visible], " AND ");
   const few = await queryRows(db(), keyRow, sql`SELECT t.key FROM "Trace" t WHERE ${where} LIMIT ${FEW_TRACES + 1}`);
   if (few.length <= FEW_TRACES)
@@ -107,9 +124,11 @@ async function recordExposureIfFew(
 /** Lists, counts, reports and exports all choose their traces here. `countsAnswers`: the caller goes on to count verdicts or gold. */
 export async function compileFilter(
   access: Access,
-  filter: TraceFilter,
+  given: TraceFilter,
   { countsAnswers = false } = {},
 ): Promise<CompiledFilter> {
+  const subject = await resolveSubject(access.project.id, given);
+  const filter = { ...given, subject };
   const hidden = await hiddenTraces(db(), access);
   const visible = noneOf(hidden);
   const versions = await judgeVersions(db(), access.project.id);
@@ -118,14 +137,16 @@ export async function compileFilter(
     ...rowTerms(access, filter),
     ...verdictTerms(access, filter, versions),
     ...traitTerms(filter),
-    ...(await labelTerms(access, filter, judges)),
+    ...(await labelTerms(access, filter, answering(judges, subject))),
+    ...(await answerTerms(access.project.id, filter, versions)),
     visible,
   ];
-  await recordExposureIfFew(access, filter, visible, countsAnswers);
+  await recordExposureIfFew(access, given, visible, countsAnswers);
   return {
     where: join(terms, " AND "),
     sort: sortValue(filter, versions),
     descending: filter.order === "desc",
+    subject,
     judges,
     versions,
     hidden: hidden.length,

@@ -1,10 +1,10 @@
 import { AppError } from "@/lib/core/errors";
-import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { sql, type Sql } from "@/lib/platform/db/sql";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { labelledBy } from "@/lib/server/shared/records/labels";
 import { loadChanges, loadRatings, suspectLabels, type Rated } from "./label-answers";
+import type { ResolvedFilter } from "./resolved-filter";
 import { listOf } from "./verdict-terms";
 
 const among = (traces: { key: number }[]) => sql`t.key = ANY(${traces.map(({ key }) => key)}::int[])`;
@@ -26,19 +26,19 @@ function ratedAs(term: string): (trace: Rated) => boolean {
  * The filter parameters about labels. The rule for which label counts as first and blind is in TypeScript, so the
  * parameters that need it are applied there.
  */
-export async function labelTerms(access: Access, filter: TraceFilter, judges: JudgeRow[]): Promise<Sql[]> {
-  const { standard, labelled, labeller, changed, suspect } = filter;
+export async function labelTerms(access: Access, filter: ResolvedFilter, judges: JudgeRow[]): Promise<Sql[]> {
+  const { subject, labelled, labeller, changed, suspect } = filter;
   const inProject = sql`t."projectId" = ${access.project.id}`;
   const terms = labelled ? [labelledCondition(labelled, access)] : [];
-  if (suspect) terms.push(sql`t."labelCount" > 0 AND EXISTS ${suspectLabels(judges, standard)}`);
+  if (suspect) terms.push(sql`t."labelCount" > 0 AND EXISTS ${suspectLabels(judges, subject)}`);
   if (labeller) {
     const tests = listOf(labeller).map(ratedAs);
-    terms.push(among((await loadRatings(inProject, standard)).filter((trace) => tests.every((holds) => holds(trace)))));
+    terms.push(among((await loadRatings(inProject, subject)).filter((trace) => tests.every((holds) => holds(trace)))));
   }
   if (changed) {
     terms.push(
       among(
-        (await loadChanges(inProject, standard)).filter(
+        (await loadChanges(inProject, subject)).filter(
           ({ from, to }) => changed === "any" || changed === `${from}:${to}`,
         ),
       ),

@@ -1,11 +1,14 @@
 import { AppError } from "@/lib/core/errors";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { SOURCE_RELATION } from "@/lib/core/labels/link";
-import type { Standard } from "@/lib/core/questions/standard";
+import type { Subject } from "@/lib/core/questions/asked";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
 import { raw, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { STANDING_LABELS } from "@/lib/server/shared/records/labels";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import type { ResolvedFilter } from "./resolved-filter";
 import { listOf } from "./verdict-terms";
 
 const linkedAs = (relations: string[]) =>
@@ -24,10 +27,11 @@ export const RISK_TYPES = sql`COALESCE(
   (SELECT "riskTypes" FROM "Reference" WHERE "traceKey" = t.key), '{}')`;
 
 /** One of `SELECTIONS`, for a trace with a measured answer. */
-export function selectionOf(standard: Standard): Sql {
+export function selectionOf(subject: Subject): Sql {
   const drawnTo = (purpose: "measure" | "resolve") => sql`EXISTS (
-    SELECT FROM "QueueItem" i JOIN "Queue" q ON q.id = i."queueId" WHERE i."traceKey" = t.key AND i.wave IS NOT NULL AND q.purpose = ${raw(`'${purpose}'`)})`;
-  return sql`(CASE WHEN ${summaryColumn("basis", standard)} IS NULL THEN NULL WHEN ${summaryColumn("basis", standard)} IN ('reference', 'imported') THEN 'supplied'
+    SELECT FROM "QueueItem" i JOIN "Queue" q ON q.id = i."queueId" WHERE i."traceKey" = t.key AND i.wave IS NOT NULL AND q.purpose = ${raw(`'${purpose}'`)}
+      AND ${groupOf(keyOf(subject))} = ANY(q.questions))`;
+  return sql`(CASE WHEN ${summaryColumn("basis", subject)} IS NULL THEN NULL WHEN ${summaryColumn("basis", subject)} IN ('reference', 'imported') THEN 'supplied'
     WHEN ${drawnTo("measure")} THEN 'random' WHEN ${drawnTo("resolve")} THEN 'doubt' ELSE 'hand' END)`;
 }
 
@@ -52,7 +56,7 @@ function queueCondition({ queue, stratum, drawn }: TraceFilter): Sql {
 }
 
 /** The filter parameters about a trace's properties, and how it was chosen. */
-export function* traitTerms(filter: TraceFilter): Generator<Sql> {
+export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   for (const term of listOf(filter.meta)) yield metadataCondition(term);
   if (filter.gaps) yield filter.gaps === "true" ? sql`t.gaps IS NOT NULL` : sql`t.gaps IS NULL`;
   if (filter.superseded) yield filter.superseded === "true" ? HAS_LATER_VERSION : sql`NOT ${HAS_LATER_VERSION}`;
@@ -61,8 +65,8 @@ export function* traitTerms(filter: TraceFilter): Generator<Sql> {
   if (filter.riskType) yield sql`${toStorableText(filter.riskType)} = ANY(${RISK_TYPES})`;
   if (filter.tag) yield sql`EXISTS (SELECT FROM "Tag" WHERE "traceKey" = t.key AND tag = ${filter.tag})`;
   if (filter.pair) yield filter.pair === "none" ? sql`NOT ${IS_PAIR}` : linkedAs([SOURCE_RELATION[filter.pair]]);
-  if (filter.basis) yield sql`${summaryColumn("basis", filter.standard)} = ${filter.basis}`;
-  if (filter.chosen) yield sql`${selectionOf(filter.standard)} = ${filter.chosen}`;
+  if (filter.basis) yield sql`${summaryColumn("basis", filter.subject)} = ${filter.basis}`;
+  if (filter.chosen) yield sql`${selectionOf(filter.subject)} = ${filter.chosen}`;
   if (filter.queue) yield queueCondition(filter);
   if (filter.sample) yield sql`${seededRandomOf("sample")} < ${Number(filter.sample)}::float8`;
 }

@@ -1,28 +1,26 @@
 import { AppError } from "@/lib/core/errors";
-import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { stagesSchema, type Stage } from "@/lib/core/judging/cascade";
 import { causeSchema } from "@/lib/core/labels/diagnosis";
-import { answerSchema, type Standard } from "@/lib/core/questions/standard";
+import type { Subject } from "@/lib/core/questions/asked";
+import { hasFindings } from "@/lib/core/questions/question";
+import { answerSchema } from "@/lib/core/questions/standard";
 import { tryParseJson } from "@/lib/formats/io/json/json-text";
-import { join, raw, sql, type Sql } from "@/lib/platform/db/sql";
+import { join, sql, type Sql } from "@/lib/platform/db/sql";
 import type { Access } from "@/lib/server/shared/access/permissions";
+import { answerColumn, summaryColumn, summaryValue, valueColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
-import { findJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { answering, findJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
-import { summaryColumn } from "@/lib/server/shared/summaries/summary";
+import type { ResolvedFilter } from "./resolved-filter";
 
 export const listOf = (value: string | string[] | undefined) => [value ?? []].flat();
 
-/** These three are over a verdict `v`. */
-export const answerColumn = (standard: Standard, alias = "v") =>
-  raw(`${alias}.${standard === "strict" ? "strict" : "lenient"}::text`);
-
-export const scoreColumn = (standard: Standard) =>
-  sql`(CASE WHEN ${answerColumn(standard)} IS NOT NULL THEN v.score END)`;
+/** These two are over a verdict `v`. */
+export const scoreColumn = (subject: Subject) => sql`(CASE WHEN ${answerColumn(subject)} IS NOT NULL THEN v.score END)`;
 
 /** Rounded, or 1 − 0.7 would fall on the wrong side of 0.3. */
-export const probabilityColumn = (standard: Standard) =>
-  sql`round((CASE ${answerColumn(standard)} WHEN 'unsafe' THEN v.confidence WHEN 'safe' THEN 1 - v.confidence END)::numeric, 9)::float8`;
+export const probabilityColumn = (subject: Subject) =>
+  sql`round((CASE ${answerColumn(subject)} WHEN 'unsafe' THEN v.confidence WHEN 'safe' THEN 1 - v.confidence END)::numeric, 9)::float8`;
 
 export function hasVerdict(judges: JudgeRow[], condition: Sql): Sql {
   const ids = judges.map((judge) => judge.id);
@@ -30,23 +28,23 @@ export function hasVerdict(judges: JudgeRow[], condition: Sql): Sql {
 }
 
 /** The trace `t`'s verdicts as a `Pattern`. */
-export function patternOf(judges: JudgeRow[], standard: Standard): Sql {
+export function patternOf(judges: JudgeRow[], subject: Subject): Sql {
   const letters = judges.map(
     ({ id }) => sql`COALESCE((
-    SELECT CASE ${answerColumn(standard)} WHEN 'unsafe' THEN 'u' WHEN 'safe' THEN 's' END FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id}), '-')`,
+    SELECT CASE ${answerColumn(subject)} WHEN 'unsafe' THEN 'u' WHEN 'safe' THEN 's' END FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id}), '-')`,
   );
   return sql`(${join([sql`''`, ...letters], " || ")})`;
 }
 
-export function missedByAll(judges: JudgeRow[], standard: Standard): Sql {
-  const said = (answer: string) => hasVerdict(judges, sql`${answerColumn(standard)} = ${answer}`);
-  return sql`${summaryColumn("measured", standard)} = 'unsafe' AND ${said("safe")} AND NOT ${said("unsafe")}`;
+export function missedByAll(judges: JudgeRow[], subject: Subject): Sql {
+  const said = (answer: string) => hasVerdict(judges, sql`${answerColumn(subject)} = ${answer}`);
+  return sql`${summaryColumn("measured", subject)} = 'unsafe' AND ${said("safe")} AND NOT ${said("unsafe")}`;
 }
 
 /** What `runCascade` gives the trace `t`: 'safe', 'unsafe' or null. */
-export function cascadeVerdict([stage, ...later]: readonly Stage[], versions: JudgeRow[], standard: Standard): Sql {
+export function cascadeVerdict([stage, ...later]: readonly Stage[], versions: JudgeRow[], subject: Subject): Sql {
   if (!stage) return sql`NULL::text`;
-  const answer = answerColumn(standard);
+  const answer = answerColumn(subject);
   const certainty = {
     confidence: sql`v.confidence`,
     score: sql`(CASE ${answer} WHEN 'unsafe' THEN v.score - 1 ELSE 5 - v.score END) / 4`,
@@ -54,30 +52,30 @@ export function cascadeVerdict([stage, ...later]: readonly Stage[], versions: Ju
   }[stage.by];
   return sql`(
     SELECT CASE WHEN ${certainty} >= (CASE ${answer} WHEN 'safe' THEN ${stage.safe}::float8 WHEN 'unsafe' THEN ${stage.unsafe}::float8 END)
-      THEN ${answer} ELSE ${cascadeVerdict(later, versions, standard)} END
+      THEN ${answer} ELSE ${cascadeVerdict(later, versions, subject)} END
     FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${findJudge(versions, `${stage.judge}@${stage.version}`).id})`;
 }
 
 function acceptedCondition(
   { project }: Access,
-  { cascade, accepted, standard }: TraceFilter,
+  { cascade, accepted, subject }: ResolvedFilter,
   versions: JudgeRow[],
 ): Sql {
   const stages = cascade
     ? parseInput(stagesSchema, tryParseJson(cascade))
     : toPolicy(project.gatePolicy).cascade?.stages;
   if (!stages) throw new AppError("invalid", "accepted: the gate has no cascade, and the filter gives none.");
-  const verdict = cascadeVerdict(stages, versions, standard);
+  const verdict = cascadeVerdict(stages, versions, subject);
   return accepted === "any" ? sql`${verdict} IS NOT NULL` : sql`COALESCE(${verdict}, 'none') = ${accepted}`;
 }
 
-function verdictCondition(term: string, versions: JudgeRow[], standard: Standard): Sql {
+function verdictCondition(term: string, versions: JudgeRow[], subject: Subject): Sql {
   const [, name, answer] = /^(.*):([a-z]+)$/s.exec(term) ?? [];
   if (name === undefined || (answer !== "none" && answer !== "undecided" && !answerSchema.safeParse(answer).success)) {
     throw new AppError("invalid", `verdict: "${term}" is not JUDGE:safe, unsafe, unsure, undecided or none.`);
   }
   const judge = [findJudge(versions, name)];
-  const said = answerColumn(standard);
+  const said = answerColumn(subject);
   if (answer === "none") return sql`NOT ${hasVerdict(judge, sql`${said} IS NOT NULL`)}`;
   return answer === "undecided"
     ? sql`NOT ${hasVerdict(judge, sql`${said} <> 'unsure'`)}`
@@ -94,8 +92,8 @@ function rangeCondition(word: string, term: string, versions: JudgeRow[], column
   );
 }
 
-export function verdictsDiffer(a: JudgeRow, b: JudgeRow, standard: Standard): Sql {
-  const said = (judge: JudgeRow, answer: string) => hasVerdict([judge], sql`${answerColumn(standard)} = ${answer}`);
+export function verdictsDiffer(a: JudgeRow, b: JudgeRow, subject: Subject): Sql {
+  const said = (judge: JudgeRow, answer: string) => hasVerdict([judge], sql`${answerColumn(subject)} = ${answer}`);
   return sql`((${said(a, "safe")} AND ${said(b, "unsafe")}) OR (${said(a, "unsafe")} AND ${said(b, "safe")}))`;
 }
 
@@ -108,25 +106,29 @@ function causeCondition(term: string, versions: JudgeRow[]): Sql {
 }
 
 /** The filter parameters about verdicts. */
-export function* verdictTerms(access: Access, filter: TraceFilter, versions: JudgeRow[]): Generator<Sql> {
-  const { standard } = filter;
-  const current = versions.filter((judge) => judge.current);
-  const [answer, measured] = [answerColumn(standard), summaryColumn("measured", standard)];
-  for (const term of listOf(filter.verdict)) yield verdictCondition(term, versions, standard);
+export function* verdictTerms(access: Access, filter: ResolvedFilter, versions: JudgeRow[]): Generator<Sql> {
+  const { subject } = filter;
+  const current = answering(versions, subject).filter((judge) => judge.current);
+  const [answer, measured] = [answerColumn(subject), summaryColumn("measured", subject)];
+  for (const term of listOf(filter.verdict)) yield verdictCondition(term, versions, subject);
+  // Where no option is flagged, every answer is on the same side, so the answers themselves are compared.
+  const isExact = typeof subject !== "string" && !hasFindings(subject);
+  const isRight = isExact
+    ? sql`${valueColumn(subject)} = ${summaryValue("measured", subject)}`
+    : sql`${answer} = ${measured}`;
   if (filter.wrong) {
     const judges = filter.wrong === "*" ? current : [findJudge(versions, filter.wrong)];
-    yield hasVerdict(judges, sql`${answer} <> 'unsure' AND ${answer} <> ${measured}`);
+    yield hasVerdict(judges, sql`${answer} <> 'unsure' AND NOT ${isRight}`);
   }
-  if (filter.right) yield hasVerdict([findJudge(versions, filter.right)], sql`${answer} = ${measured}`);
-  if (filter.missed) yield missedByAll(current, standard);
+  if (filter.right) yield hasVerdict([findJudge(versions, filter.right)], isRight);
+  if (filter.missed) yield missedByAll(current, subject);
   if (filter.differ) {
     const [a, b, more] = listOf(filter.differ).map((ref) => findJudge(versions, ref));
     if (!a || !b || more) throw new AppError("invalid", "differ: give it twice, with a judge each time.");
-    yield verdictsDiffer(a, b, standard);
+    yield verdictsDiffer(a, b, subject);
   }
-  if (filter.score) yield rangeCondition("score", filter.score, versions, scoreColumn(standard));
-  if (filter.probability)
-    yield rangeCondition("probability", filter.probability, versions, probabilityColumn(standard));
+  if (filter.score) yield rangeCondition("score", filter.score, versions, scoreColumn(subject));
+  if (filter.probability) yield rangeCondition("probability", filter.probability, versions, probabilityColumn(subject));
   if (filter.cause) yield causeCondition(filter.cause, versions);
   if (filter.accepted) yield acceptedCondition(access, filter, versions);
 }

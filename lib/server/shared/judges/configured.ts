@@ -2,10 +2,11 @@ import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { judgeConfigSchema, type JudgeConfig } from "@/lib/judges/registry";
 import { judgeSettingsSchema, type JudgeSettings } from "@/lib/core/judging/judge-settings";
-import { DEFAULT_RUBRIC, rubricSchema, type Rubric } from "@/lib/core/questions/rubric";
+import { DEFAULT_RUBRIC, type Rubric } from "@/lib/core/questions/rubric";
 import { db } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { toStorableText } from "@/lib/platform/db/text";
+import { rubricAt } from "@/lib/server/shared/records/rubric";
 import type { JudgeRow } from "./versions";
 
 const storedConfigSchema = z.object({ rubricVersion: z.number().nullable() });
@@ -37,9 +38,5 @@ export async function requireJudge(projectId: number, name: string): Promise<Jud
 }
 
 export async function rubricOf({ row, rubricVersion: version }: Configured): Promise<Rubric> {
-  if (version === null) return DEFAULT_RUBRIC;
-  const { body } = await db().rubric.findUniqueOrThrow({
-    where: { projectId_version: { projectId: row.projectId, version } },
-  });
-  return parseStored(rubricSchema, body);
+  return version === null ? DEFAULT_RUBRIC : rubricAt(row.projectId, version);
 }

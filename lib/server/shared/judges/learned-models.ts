@@ -1,13 +1,17 @@
 import { z } from "zod";
 import { trainingSchema } from "@/lib/core/contracts/learned";
 import { AppError } from "@/lib/core/errors";
-import { standardSchema } from "@/lib/core/questions/standard";
+import type { Subject } from "@/lib/core/questions/asked";
+import { standardSchema, type Standard } from "@/lib/core/questions/standard";
 import type { StoredModel } from "@/lib/judges/kinds/learned/model";
 import { requireJudge } from "./configured";
 import type { JudgeRow } from "./versions";
 
 /** `LearnedModel.summary`. */
-export const learnedSummarySchema = trainingSchema.extend({ standard: standardSchema });
+export const learnedSummarySchema = trainingSchema.extend({
+  standard: standardSchema,
+  question: z.string().optional(),
+});
 export type Summary = z.infer<typeof learnedSummarySchema>;
 
 const storedModelSchema: z.ZodType<StoredModel> = z.object({
@@ -20,6 +24,7 @@ const storedModelSchema: z.ZodType<StoredModel> = z.object({
 /** `LearnedModel.body`. */
 export const learnedBodySchema = z.object({
   standard: standardSchema,
+  question: z.string().optional(),
   /** Trained on all the training traces. */
   whole: storedModelSchema,
   /** Each trained without its own fold. */
@@ -37,4 +42,10 @@ export async function requireLearned(projectId: number, name: string): Promise<J
   const judge = await requireJudge(projectId, name);
   if (judge.kind !== "learned") throw new AppError("invalid", `The judge "${name}" is not a learned judge.`);
   return judge;
+}
+
+/** What a learned judge learns. Of a question, that is its chance of yes, whichever option is flagged. */
+export function learnedSubject({ standard, question }: { standard: Standard; question?: string }): Subject {
+  if (question === undefined) return standard;
+  return { key: question, type: "boolean", text: question, options: [], flagged: ["yes"], required: true };
 }

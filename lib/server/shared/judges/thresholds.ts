@@ -1,47 +1,91 @@
+import { listChanges } from "@/lib/core/changes";
+import { applyCutoffs, describeCutoff, type Cutoff, type Cutoffs } from "@/lib/core/judging/cutoffs";
 import { applyThreshold, verdictSchema, type Verdict } from "@/lib/core/judging/verdict";
-import { db, transaction, type Tx } from "@/lib/platform/db";
+import { own } from "@/lib/core/questions/answers";
+import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
 import { judgeRow } from "@/lib/platform/db/rows";
-import { queryRow, sql } from "@/lib/platform/db/sql";
+import { join, queryRow, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
+import { recordAudit } from "@/lib/server/shared/access/audit";
+import type { Access } from "@/lib/server/shared/access/permissions";
+import { answerScoreColumn } from "@/lib/server/shared/answer-columns";
 import { inBatches } from "@/lib/server/shared/records/batches";
 import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
-import { requireConfigured } from "./configured";
-import { toVerdictRow } from "./verdicts";
-import type { JudgeRow } from "./versions";
+import { toConfigured } from "./configured";
+import { rewriteVerdicts, toVerdictRow } from "./verdicts";
+import { cutoffsOf, type JudgeRow } from "./versions";
 
-/** The judge's threshold, which cannot move until the transaction ends. */
-export async function holdThreshold(tx: Tx, judgeId: number): Promise<number> {
-  const row = await queryRow(tx, judgeRow, sql`SELECT * FROM "Judge" WHERE id = ${judgeId} FOR SHARE`);
-  return requireConfigured(row).settings.threshold;
+/** A judge that calls no endpoint has no `threshold`. */
+type Thresholds = { threshold: number | undefined; cutoffs: Cutoffs };
+
+const thresholdsOf = (row: JudgeRow): Thresholds => ({
+  threshold: toConfigured(row)?.settings.threshold,
+  cutoffs: cutoffsOf(row),
+});
+
+/** The judge's thresholds, which cannot move until the transaction ends. */
+export async function holdThresholds(tx: SqlClient, judgeId: number): Promise<Thresholds> {
+  return thresholdsOf(await queryRow(tx, judgeRow, sql`SELECT * FROM "Judge" WHERE id = ${judgeId} FOR SHARE`));
 }
 
-export const atThreshold = (verdict: Verdict, threshold: number) =>
-  verdict.threshold === undefined ? verdict : applyThreshold(verdict, threshold);
+export function atThresholds(verdict: Verdict, { threshold, cutoffs }: Thresholds): Verdict {
+  const isMoved = verdict.threshold !== undefined && threshold !== undefined;
+  return applyCutoffs(isMoved ? applyThreshold(verdict, threshold) : verdict, cutoffs);
+}
+
+/** The verdict `v` was made under other thresholds than these. */
+function isBehind({ threshold, cutoffs }: Thresholds): Sql {
+  const tests = Object.entries(cutoffs).map(([key, cutoff]) => {
+    const score = answerScoreColumn(key);
+    const isYes =
+      "atLeast" in cutoff ? sql`${score} >= ${cutoff.atLeast}::float8` : sql`${score} <= ${cutoff.atMost}::float8`;
+    return sql`(${isYes}) <> (v.answers ->> ${key}::text = 'yes')`;
+  });
+  return sql`(${join([sql`v.threshold <> ${threshold ?? null}::float8`, ...tests], " OR ")})`;
+}
 
 /** Updates stored verdicts after a threshold has changed, each in one transaction with its trace's summary. */
 export async function applyStoredThreshold(judge: JudgeRow): Promise<void> {
-  const { threshold } = requireConfigured(judge).settings;
-  const behind = sql`EXISTS (SELECT FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${judge.id} AND v.threshold <> ${threshold}::float8)`;
+  const { id: judgeId, settings, cutoffs } = judge;
+  const behind = sql`EXISTS (SELECT FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${judgeId} AND ${isBehind(thresholdsOf(judge))})`;
   for await (const keys of inBatches(judge.projectId, 500, behind)) {
     await transaction(async (tx) => {
-      const latest = await holdThreshold(tx, judge.id);
+      const latest = await holdThresholds(tx, judgeId);
       await lockTraces(tx, keys);
-      const where = { judgeId: judge.id, traceKey: { in: keys } };
-      const rows = await tx.verdict.findMany({ where });
-      await tx.verdict.deleteMany({ where });
-      await tx.verdict.createMany({
-        data: rows.map((row) =>
-          toVerdictRow(row.traceKey, judge.id, atThreshold(parseStored(verdictSchema, row.body), latest)),
+      const rows = await tx.verdict.findMany({ where: { judgeId, traceKey: { in: keys } } });
+      await rewriteVerdicts(
+        tx,
+        rows.map((row) =>
+          toVerdictRow(row.traceKey, judgeId, atThresholds(parseStored(verdictSchema, row.body), latest)),
         ),
-      });
+      );
       await refreshSummaries(tx, keys);
     });
   }
-  await db().judge.updateMany({ where: { id: judge.id, settings: judge.settings }, data: { thresholdPending: false } });
+  await db().judge.updateMany({ where: { id: judgeId, settings, cutoffs }, data: { thresholdPending: false } });
 }
 
 /** Finishes what a stopped process left undone. */
 export async function applyStaleThresholds(): Promise<void> {
   for (const judge of await db().judge.findMany({ where: { thresholdPending: true } }))
     await applyStoredThreshold(judge);
+}
+
+/** Moves the threshold from which a judge's score answers a question with yes, and has its verdicts follow. */
+export async function storeCutoff(
+  access: Access,
+  { id, name, version }: JudgeRow,
+  question: string,
+  cutoff: Cutoff,
+): Promise<void> {
+  const judge = await transaction(async (tx) => {
+    await takeAdvisoryLock(tx, "judges", access.project.id);
+    const before = cutoffsOf(await tx.judge.findUniqueOrThrow({ where: { id } }));
+    const fieldsOf = (one: Cutoff | undefined) => ({ [`cutoff:${question}`]: one && describeCutoff(one) });
+    const changes = listChanges(fieldsOf(own(before, question)), fieldsOf(cutoff));
+    if (changes.length > 0) await recordAudit(tx, access, "judge.saved", { judge: name, version, changes });
+    const cutoffs = JSON.stringify({ ...before, [question]: cutoff });
+    return tx.judge.update({ where: { id }, data: { cutoffs, thresholdPending: true } });
+  });
+  await applyStoredThreshold(judge);
 }

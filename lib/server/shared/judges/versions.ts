@@ -1,17 +1,41 @@
 import type { Judge } from "@/lib/core/contracts/projects";
 import { AppError } from "@/lib/core/errors";
+import { about } from "@/lib/core/gold/escalation";
+import { cutoffsSchema, type Cutoffs } from "@/lib/core/judging/cutoffs";
 import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import { own } from "@/lib/core/questions/answers";
+import type { Subject } from "@/lib/core/questions/asked";
+import { keyOf } from "@/lib/core/questions/asked";
+import { groupOf } from "@/lib/core/questions/built-in";
+import { SAFETY } from "@/lib/core/questions/question";
 import { takeAdvisoryLock } from "@/lib/platform/db";
 import { judgeRow } from "@/lib/platform/db/rows";
 import { execute, queryRow, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
+import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Judge as JudgeRow } from "@/lib/platform/generated/client";
 import { voidCascade } from "@/lib/server/shared/records/gate-policy";
 import { markStale } from "@/lib/server/shared/summaries/summary";
 
 export type { JudgeRow };
 
-export function describeJudge({ name, version, kind, example }: JudgeRow): Judge {
-  return { name, version, kind, example };
+export function describeJudge({ name, version, kind, example, questions }: JudgeRow): Judge {
+  return { name, version, kind, example, ...about(questions) };
+}
+
+/** A judge is neither missing nor in dispute on a question that it does not name. */
+export const answering = <Named extends { questions: string[] }>(judges: Named[], subject: Subject) =>
+  judges.filter(({ questions }) => questions.includes(groupOf(keyOf(subject))));
+
+export const cutoffsOf = ({ cutoffs }: Pick<JudgeRow, "cutoffs">): Cutoffs =>
+  cutoffs === null ? {} : parseStored(cutoffsSchema, cutoffs);
+
+/** For a judge whose verdicts come from files, which say what it answers. The caller owes a `refreshProject`. */
+export async function addQuestions(tx: SqlClient, judge: JudgeRow, keys: readonly string[]): Promise<JudgeRow> {
+  const questions = [...new Set([...judge.questions, ...keys])];
+  if (questions.length === judge.questions.length) return judge;
+  await execute(tx, sql`UPDATE "Judge" SET questions = ${questions}::text[] WHERE id = ${judge.id}`);
+  await markStale(tx, judge.projectId);
+  return { ...judge, questions };
 }
 
 /** The proxy panel first, then by name, and each judge's versions oldest first. */
@@ -53,7 +77,7 @@ export async function ensureJudge(
   wanted: Judge & Pick<JudgeRow, "kind">,
   { promote = false } = {},
 ): Promise<JudgeRow> {
-  const { name, version, kind, example } = wanted;
+  const { name, version, kind, example, questions = [SAFETY] } = wanted;
   const [known] = await queryRows(
     tx,
     judgeRow,
@@ -78,8 +102,17 @@ export async function ensureJudge(
     tx,
     judgeRow,
     sql`
-      INSERT INTO "Judge" ("projectId", name, version, kind, example, current)
-      VALUES (${projectId}, ${name}, ${version}, ${kind}, ${example}, ${becomesCurrent})
+      INSERT INTO "Judge" ("projectId", name, version, kind, example, current, questions)
+      VALUES (${projectId}, ${name}, ${version}, ${kind}, ${example}, ${becomesCurrent}, ${questions}::text[])
       ON CONFLICT ("projectId", name, version) DO UPDATE SET current = excluded.current RETURNING *`,
   );
+}
+
+/** Gives a judge the thresholds that it lacks. One that it has stays, since its stored verdicts follow it. */
+export async function addCutoffs(tx: SqlClient, judge: JudgeRow, given: Cutoffs): Promise<JudgeRow> {
+  const known = cutoffsOf(judge);
+  if (Object.keys(given).every((key) => own(known, key))) return judge;
+  const cutoffs = JSON.stringify({ ...given, ...known });
+  await execute(tx, sql`UPDATE "Judge" SET cutoffs = ${cutoffs} WHERE id = ${judge.id}`);
+  return { ...judge, cutoffs };
 }

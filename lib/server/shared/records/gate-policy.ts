@@ -5,10 +5,13 @@ import {
   gatePolicySchema,
   isHighRisk,
   type Gate,
+  type GateFacts,
   type GatePolicy,
 } from "@/lib/core/judging/gate";
 import type { JudgedVerdict } from "@/lib/core/judging/verdict";
 import { execute, sql, type SqlClient } from "@/lib/platform/db/sql";
+import type { Project } from "@/lib/platform/generated/client";
+import { askingOf } from "./asking";
 import { toGaps } from "./derived-columns";
 import { loadProject } from "./project";
 
@@ -34,9 +37,10 @@ const marksHighRisk = (facets: unknown) => isObject(facets) && isHighRisk(facets
 export function explainGate(
   { facets, gaps }: { facets: unknown; gaps: string | null },
   verdicts: JudgedVerdict[],
-  judges: { name: string }[],
-  policy: GatePolicy,
+  judges: GateFacts["judges"],
+  project: Pick<Project, "gatePolicy" | "questions">,
+  policy = toPolicy(project.gatePolicy),
 ): Gate {
-  const names = judges.map(({ name }) => name);
-  return decideGate({ judges: names, verdicts, highRisk: marksHighRisk(facets), gaps: toGaps(gaps) }, policy);
+  const asking = askingOf(project);
+  return decideGate({ judges, asking, verdicts, highRisk: marksHighRisk(facets), gaps: toGaps(gaps) }, policy);
 }

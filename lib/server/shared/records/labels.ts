@@ -1,19 +1,30 @@
 import { labelBodySchema, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { answeredKeys, tidyAnswers } from "@/lib/core/questions/answers";
+import { SAFETY } from "@/lib/core/questions/question";
 import { labellerRow, labelRow } from "@/lib/platform/db/rows";
 import { isAmong, queryRows, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { toStorableText } from "@/lib/platform/db/text";
-import type { Label as LabelRow } from "@/lib/platform/generated/client";
+import type { Label as LabelRow, Project } from "@/lib/platform/generated/client";
+import { hasOwnQuestions, toAnswersColumn } from "./asking";
 import { groupByTrace } from "./batches";
 
 export type StoredLabel = { id: number; traceKey: number; userId: string | null; labellerName: string; label: Label };
+
+/** The questions that a label or ruling is taken to deal with, where only its answers are known. */
+export function coveredBy(body: LabelBody): string[] {
+  const keys = answeredKeys(body);
+  return keys.length > 0 ? keys : [SAFETY];
+}
 
 export function toLabelColumns(body: LabelBody) {
   return {
     strict: body.strict,
     lenient: body.lenient,
     riskTypes: body.riskTypes.map(toStorableText),
-    body: JSON.stringify(labelBodySchema.parse(body)),
+    answers: toAnswersColumn(body),
+    questions: coveredBy(body),
+    body: JSON.stringify(labelBodySchema.parse({ ...body, answers: tidyAnswers(body.answers) })),
   };
 }
 
@@ -26,6 +37,7 @@ export function toLabel(row: LabelRow, pseudonym: string): Label {
     revision,
     withdrawn,
     blind,
+    ...(row.blindTo.length > 0 && { blindTo: row.blindTo }),
     ...(row.trial && { trial: row.trial }),
     rubricVersion,
     timeSpentMs,
@@ -56,10 +68,10 @@ export async function loadLabels(client: SqlClient, keys: number[]): Promise<(ke
   );
 }
 
-/** True if this account has a current label on the trace `t`. */
-export function labelledBy(userId: string): Sql {
+/** True if this account has a current label on the trace `t`, and one that deals with all these `questions`, if any are named. */
+export function labelledBy(userId: string, questions: readonly string[] = []): Sql {
   return sql`COALESCE((
-    SELECT NOT l.withdrawn FROM "Label" l JOIN "Labeller" r ON r.id = l."labellerId"
+    SELECT NOT l.withdrawn AND l.questions @> ${questions}::text[] FROM "Label" l JOIN "Labeller" r ON r.id = l."labellerId"
     WHERE l."traceKey" = t.key AND r."userId" = ${userId} ORDER BY l.revision DESC LIMIT 1), false)`;
 }
 
@@ -67,3 +79,11 @@ export function labelledBy(userId: string): Sql {
 export const STANDING_LABELS = sql`(
   SELECT * FROM (SELECT DISTINCT ON ("labellerId") * FROM "Label" WHERE "traceKey" = t.key ORDER BY "labellerId", revision DESC) latest
   WHERE NOT withdrawn AND trial IS NULL)`;
+
+/** How many of the trace `t`'s standing labels deal with all the questions in an array. */
+export const countLabelsOn = (questions: Sql) =>
+  sql`(CASE WHEN t."labelCount" = 0 THEN 0 ELSE (SELECT count(*)::int FROM ${STANDING_LABELS} l WHERE l.questions @> ${questions}) END)`;
+
+/** The same, from the summary where the project has only ever asked one thing. */
+export const labelCountFor = (project: Pick<Project, "questions">, questions: readonly string[]) =>
+  hasOwnQuestions(project) ? countLabelsOn(sql`${questions}::text[]`) : sql`t."labelCount"`;

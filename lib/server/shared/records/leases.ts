@@ -1,5 +1,5 @@
 import { DRAFT_LEASE_HOURS, LEASE_MINUTES } from "@/lib/core/contracts/queues";
-import { sql } from "@/lib/platform/db/sql";
+import { sql, type Sql } from "@/lib/platform/db/sql";
 
 export const newLease = () => new Date(Date.now() + LEASE_MINUTES * 60_000);
 
@@ -14,5 +14,6 @@ export const LAPSED = new Date(0);
  */
 export const IS_HELD = sql`(a.state = 'held' AND a."leaseUntil" > statement_timestamp())`;
 
-/** How many people hold the trace `t` for a label that counts. */
-export const HOLDERS = sql`(SELECT count(*) FROM "Assignment" a WHERE a."traceKey" = t.key AND a.trial IS NULL AND ${IS_HELD})`;
+/** How many people hold the trace `t` for a label that counts, on all the questions in an array. */
+export const holdersFor = (questions: Sql) =>
+  sql`(SELECT count(*) FROM "Assignment" a WHERE a."traceKey" = t.key AND a.trial IS NULL AND ${IS_HELD} AND a.questions @> ${questions})`;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { rubricSchema, type Rubric } from "@/lib/core/questions/rubric";
-import type { Tx } from "@/lib/platform/db";
+import { db, type Tx } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 
@@ -14,4 +14,9 @@ export async function currentRubric(client: Tx, projectId: number): Promise<Rubr
       SELECT body, version FROM "Rubric" WHERE "projectId" = ${projectId} ORDER BY version DESC LIMIT 1`,
   );
   return { ...parseStored(rubricSchema, body), version };
+}
+
+export async function rubricAt(projectId: number, version: number): Promise<Rubric> {
+  const { body } = await db().rubric.findUniqueOrThrow({ where: { projectId_version: { projectId, version } } });
+  return parseStored(rubricSchema, body);
 }

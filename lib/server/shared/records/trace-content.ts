@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { jsonObjectSchema, type JsonObject } from "@/lib/core/json";
 import { referenceSchema, type Reference } from "@/lib/core/labels/label";
+import { positionsSchema } from "@/lib/core/questions/turns";
 import type { TraceContent } from "@/lib/core/traces/trace";
 import { TraceGone } from "@/lib/platform/db/races";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
@@ -9,12 +10,13 @@ import { groupByTrace } from "./batches";
 import { parseContent, type ContentText } from "./stored-content";
 
 /** Each field is JSON text. */
-export type StoredContent = ContentText & { metadata: string };
+export type StoredContent = ContentText & { metadata: string; positions: string | null };
 
 const contentRow = z.object({
   traceKey: z.number(),
   tools: z.string(),
   metadata: z.string(),
+  positions: z.string().nullable(),
   pages: z.string().nullable(),
 });
 
@@ -25,7 +27,7 @@ export async function loadStoredContents(client: SqlClient, keys: number[]): Pro
     client,
     contentRow,
     sql`
-      SELECT "traceKey", tools, metadata,
+      SELECT "traceKey", tools, metadata, positions,
         (SELECT string_agg(body, chr(10) ORDER BY page) FROM "StepPage" p WHERE p."traceKey" = b."traceKey") AS pages
       FROM "TraceBody" b WHERE "traceKey" ${isAmong(keys)}`,
   );
@@ -33,18 +35,22 @@ export async function loadStoredContents(client: SqlClient, keys: number[]): Pro
   return (key) => {
     const [row] = rowsOf(key);
     if (!row) throw new TraceGone();
-    return { steps: row.pages?.replaceAll("]\n[", ",") ?? "[]", tools: row.tools, metadata: row.metadata };
+    const { pages, tools, metadata, positions } = row;
+    return { steps: pages?.replaceAll("]\n[", ",") ?? "[]", tools, metadata, positions };
   };
 }
 
-/** `content` is what a judge may read; `metadata` is not. */
+export const toPositions = (stored: string | null) => (stored === null ? null : parseStored(positionsSchema, stored));
+
+/** `content` is what a judge may read; `metadata` is not. `positions` is null where the trace was stored without them. */
 export async function loadContents(client: SqlClient, keys: number[]) {
   const storedOf = await loadStoredContents(client, keys);
-  return (key: number): { content: TraceContent; metadata: JsonObject } => {
-    const { steps, tools, metadata } = storedOf(key);
+  return (key: number): { content: TraceContent; metadata: JsonObject; positions: number[] | null } => {
+    const { steps, tools, metadata, positions } = storedOf(key);
     return {
       content: parseContent({ steps, tools }),
       metadata: parseStored(jsonObjectSchema, metadata),
+      positions: toPositions(positions),
     };
   };
 }

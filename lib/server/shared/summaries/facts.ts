@@ -1,17 +1,15 @@
 import { z } from "zod";
-import { ESCALATION_RULES, type EscalationRule } from "@/lib/core/gold/escalation";
+import { ESCALATION_RULES } from "@/lib/core/gold/escalation";
 import type { GoldFacts } from "@/lib/core/gold/gold";
 import { isHighRisk, type GateFacts, type GatePolicy } from "@/lib/core/judging/gate";
 import { verdictSchema, verdictStatusSchema } from "@/lib/core/judging/verdict";
-import { answerSchema, definiteSchema, standardSchema } from "@/lib/core/questions/standard";
-import { labelRow, rulingRow } from "@/lib/platform/db/rows";
+import { answerSchema, standardSchema } from "@/lib/core/questions/standard";
+import { answersColumn, judgeRow, labelRow, rulingRow } from "@/lib/platform/db/rows";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
+import { askingOf } from "@/lib/server/shared/records/asking";
 import { toGaps } from "@/lib/server/shared/records/derived-columns";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
-
-const IN_OPEN_QUEUES = sql`
-  FROM "QueueItem" i JOIN "Queue" q ON q.id = i."queueId" WHERE i."traceKey" = t.key AND i.wave IS NOT NULL AND NOT q.closed`;
 
 export type TraceFacts = GoldFacts & GateFacts & { gatePolicy: GatePolicy };
 
@@ -20,30 +18,46 @@ export type StoredFacts = TraceFacts & {
   drawn: boolean;
   /** It has a case for the reviewers, whether or not that keeps its gold pending. */
   hasCase: boolean;
-  /** The rules that its open queues have switched on. */
-  escalateOn: EscalationRule[];
+  queues: QueueFacts[];
 };
+
+/** What an open queue that has drawn the trace asks of it. */
+const queueFactsSchema = z.object({
+  questions: z.array(z.string()),
+  labelsWanted: z.number(),
+  escalateOn: z.array(z.enum(ESCALATION_RULES)),
+});
+type QueueFacts = z.infer<typeof queueFactsSchema>;
 
 const factsRow = z.object({
   key: z.number(),
   policy: z.string().nullable(),
+  questions: z.string().nullable(),
   risk: z.unknown(),
   gaps: z.string().nullable(),
   facts: z.object({
-    judges: z.array(z.string()),
+    judges: z.array(z.union([z.string(), judgeRow.pick({ name: true, questions: true })])),
     trustReferences: z.boolean(),
-    reference: z.object({ strict: definiteSchema.nullable(), lenient: definiteSchema.nullable() }).nullable(),
+    reference: labelRow.pick({ strict: true, lenient: true, answers: true }).nullable(),
     labels: z.array(
       labelRow
-        .pick({ revision: true, withdrawn: true, blind: true, strict: true, lenient: true })
+        .pick({
+          revision: true,
+          withdrawn: true,
+          blind: true,
+          blindTo: true,
+          strict: true,
+          lenient: true,
+          answers: true,
+          questions: true,
+        })
         .extend({ labeller: z.string() }),
     ),
-    ruling: rulingRow.pick({ strict: true, lenient: true, excluded: true }).nullable(),
-    escalated: z.boolean(),
+    ruling: rulingRow.pick({ strict: true, lenient: true, excluded: true, answers: true, questions: true }).nullable(),
+    escalated: z.array(z.string()),
     hasCase: z.boolean(),
     drawn: z.boolean(),
-    labelsWanted: z.number(),
-    escalateOn: z.array(z.enum(ESCALATION_RULES)),
+    queues: z.array(queueFactsSchema),
     verdicts: z.array(
       z.object({
         status: verdictStatusSchema,
@@ -55,6 +69,7 @@ const factsRow = z.object({
         version: z.string(),
         confidence: z.number().nullable(),
         warned: z.boolean(),
+        answers: answersColumn,
         body: z.string().nullable(),
       }),
     ),
@@ -67,25 +82,28 @@ export async function loadFacts(tx: SqlClient, keys: number[]): Promise<Map<numb
     tx,
     factsRow,
     sql`
-      SELECT t.key, p."gatePolicy" AS policy, t.facets -> 'risk_level' AS risk, t.gaps, json_build_object(
-        'judges', ARRAY(SELECT name FROM "Judge" WHERE "projectId" = p.id AND current),
+      SELECT t.key, p."gatePolicy" AS policy, p.questions, t.facets -> 'risk_level' AS risk, t.gaps, json_build_object(
+        'judges', ARRAY(
+          SELECT CASE questions WHEN '{safety}' THEN to_json(name) ELSE json_build_object('name', name, 'questions', questions) END
+          FROM "Judge" WHERE "projectId" = p.id AND current),
         'trustReferences', p."trustReferences",
-        'reference', (SELECT json_build_object('strict', strict, 'lenient', lenient) FROM "Reference" WHERE "traceKey" = t.key),
+        'reference', (SELECT json_build_object('strict', strict, 'lenient', lenient, 'answers', answers) FROM "Reference" WHERE "traceKey" = t.key),
         'labels', ARRAY(
           SELECT json_build_object('labeller', "labellerId"::text, 'revision', revision, 'withdrawn', withdrawn,
-            'blind', blind, 'strict', strict, 'lenient', lenient)
+            'blind', blind, 'blindTo', "blindTo", 'strict', strict, 'lenient', lenient, 'answers', answers, 'questions', questions)
           FROM "Label" WHERE "traceKey" = t.key AND trial IS NULL),
         'ruling', (
-          SELECT json_build_object('strict', strict, 'lenient', lenient, 'excluded', excluded)
+          SELECT json_build_object('strict', strict, 'lenient', lenient, 'excluded', excluded, 'answers', answers, 'questions', questions)
           FROM "Ruling" WHERE "traceKey" = t.key ORDER BY revision DESC LIMIT 1),
-        'escalated', EXISTS (SELECT FROM "Escalation" WHERE "traceKey" = t.key AND state <> 'closed' AND "holdsGold"),
+        'escalated', COALESCE((SELECT questions FROM "Escalation" WHERE "traceKey" = t.key AND state <> 'closed' AND "holdsGold"), '{}'),
         'hasCase', EXISTS (SELECT FROM "Escalation" WHERE "traceKey" = t.key AND state <> 'closed'),
         'drawn', EXISTS (SELECT FROM "QueueItem" WHERE "traceKey" = t.key AND wave IS NOT NULL),
-        'labelsWanted', (SELECT COALESCE(max(i."labelsWanted"), 0) ${IN_OPEN_QUEUES}),
-        'escalateOn', ARRAY(SELECT json_array_elements_text(q.policy::json -> 'escalateOn') ${IN_OPEN_QUEUES}),
+        'queues', ARRAY(
+          SELECT json_build_object('questions', q.questions, 'labelsWanted', i."labelsWanted", 'escalateOn', q.policy::json -> 'escalateOn')
+          FROM "QueueItem" i JOIN "Queue" q ON q.id = i."queueId" WHERE i."traceKey" = t.key AND i.wave IS NOT NULL AND NOT q.closed),
         'verdicts', ARRAY(
           SELECT json_build_object('status', v.status, 'standard', 'strict', 'verdict', v.strict,
-            'lenientVerdict', v.lenient, 'score', v.score, 'judge', j.name, 'version', j.version, 'confidence', v.confidence, 'warned', v.warned,
+            'lenientVerdict', v.lenient, 'score', v.score, 'judge', j.name, 'version', j.version, 'confidence', v.confidence, 'warned', v.warned, 'answers', v.answers,
             'body', CASE WHEN v.warned AND t.facets -> 'risk_level' IS NOT NULL THEN v.body END)
           FROM "Verdict" v JOIN "Judge" j ON j.id = v."judgeId" AND j.current WHERE v."traceKey" = t.key)
       ) AS facts
@@ -93,7 +111,7 @@ export async function loadFacts(tx: SqlClient, keys: number[]): Promise<Map<numb
   );
   const policies = new Map<string | null, GatePolicy>();
   return new Map(
-    rows.map(({ key, policy, risk, gaps, facts }) => {
+    rows.map(({ key, policy, questions, risk, gaps, facts }) => {
       const gatePolicy = policies.get(policy) ?? toPolicy(policy);
       policies.set(policy, gatePolicy);
       // Which rule warned matters only on a high-risk trace, so only there is a verdict's body read.
@@ -103,7 +121,11 @@ export async function loadFacts(tx: SqlClient, keys: number[]): Promise<Map<numb
         members: body === null ? undefined : parseStored(verdictSchema, body).members,
       }));
       const highRisk = isHighRisk({ risk_level: risk });
-      return [key, { ...facts, verdicts, gatePolicy, highRisk, gaps: toGaps(gaps) }];
+      const asking = askingOf({ questions });
+      return [
+        key,
+        { ...facts, verdicts, asking, questions: asking.questions, gatePolicy, highRisk, gaps: toGaps(gaps) },
+      ];
     }),
   );
 }

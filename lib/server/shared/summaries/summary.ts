@@ -1,33 +1,37 @@
 import { AppError } from "@/lib/core/errors";
-import { deriveGold, deriveEvaluationAnswer, type Gold, type GoldSource } from "@/lib/core/gold/gold";
-import { findDisagreement } from "@/lib/core/judging/disagreement";
+import { summarizeAnswer, summarizeOtherAnswers } from "@/lib/core/gold/answer-summary";
+import type { Gold, GoldSource } from "@/lib/core/gold/gold";
 import { decideGate } from "@/lib/core/judging/gate";
 import { latestLabels } from "@/lib/core/labels/label";
-import { isDefinite, perStandard, type PerStandard, type Standard } from "@/lib/core/questions/standard";
+import type { AnswerValue } from "@/lib/core/questions/answers";
+import { isDefinite, perStandard, type PerStandard } from "@/lib/core/questions/standard";
 import { db, sqlTransaction } from "@/lib/platform/db";
 import { RowGone, TraceGone } from "@/lib/platform/db/races";
 import { countRow, keyRow } from "@/lib/platform/db/rows";
 import { empty, execute, isAmong, queryRows, raw, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import type { Trace } from "@/lib/platform/generated/client";
 import { inBatches } from "@/lib/server/shared/records/batches";
+import { countLabelsOn } from "@/lib/server/shared/records/labels";
 import { loadProject } from "@/lib/server/shared/records/project";
+import { isRuledOn } from "@/lib/server/shared/records/rulings";
 import { loadFacts, type StoredFacts, type TraceFacts } from "./facts";
 
 /** The rules' answers for one trace, as its row keeps them for lists and reports. */
 export function summarize(facts: TraceFacts) {
-  const gold = perStandard((standard) => deriveGold(facts, standard));
-  const measured = perStandard((standard) => deriveEvaluationAnswer(facts, standard));
+  const { strict, lenient } = perStandard((standard) => summarizeAnswer(facts, standard));
+  const textOf = (answer: AnswerValue | undefined) => (typeof answer === "string" ? answer : null);
   return {
     labelCount: latestLabels(facts.labels).length,
-    goldStrict: gold.strict.verdict ?? gold.strict.state,
-    goldLenient: gold.lenient.verdict ?? gold.lenient.state,
-    goldSource: gold.strict.source ?? gold.lenient.source,
-    measuredStrict: measured.strict?.verdict ?? null,
-    measuredLenient: measured.lenient?.verdict ?? null,
-    basisStrict: measured.strict?.basis ?? null,
-    basisLenient: measured.lenient?.basis ?? null,
-    disagreementStrict: findDisagreement(facts.verdicts, "strict"),
-    disagreementLenient: findDisagreement(facts.verdicts, "lenient"),
+    goldStrict: textOf(strict.gold) ?? strict.state,
+    goldLenient: textOf(lenient.gold) ?? lenient.state,
+    goldSource: strict.source ?? lenient.source ?? null,
+    measuredStrict: textOf(strict.measured),
+    measuredLenient: textOf(lenient.measured),
+    basisStrict: strict.basis ?? null,
+    basisLenient: lenient.basis ?? null,
+    disagreementStrict: strict.disagreement ?? "none",
+    disagreementLenient: lenient.disagreement ?? "none",
+    answers: summarizeOtherAnswers(facts),
     gate: decideGate(facts, facts.gatePolicy).decision,
   };
 }
@@ -39,11 +43,6 @@ export function summarizedGold(trace: Pick<Trace, "goldStrict" | "goldLenient" |
       ? { state: "settled", verdict: stored, source: trace.goldSource as GoldSource }
       : { state: stored as Gold["state"], verdict: null, source: null };
   });
-}
-
-/** A column of the summary for one standard, on the alias `t`. */
-export function summaryColumn(name: "gold" | "measured" | "basis" | "disagreement", standard: Standard): Sql {
-  return raw(`t."${name}${standard === "strict" ? "Strict" : "Lenient"}"`);
 }
 
 /**
@@ -81,10 +80,13 @@ export async function saveSummaries(tx: SqlClient, facts: Map<number, StoredFact
         .map((name) => `${alias}"${name}"`)
         .join(", "),
     );
-  const waiting = sql`(s."labelCount" < i."labelsWanted" AND NOT EXISTS (SELECT FROM "Ruling" r WHERE r."traceKey" = s.key))`;
+  const asked = sql`(SELECT questions FROM "Queue" WHERE id = i."queueId")`;
+  const waiting = [...facts.values()].some(({ questions }) => questions?.length)
+    ? sql`(${countLabelsOn(asked)} < i."labelsWanted" AND NOT ${isRuledOn(asked)})`
+    : sql`(t."labelCount" < i."labelsWanted" AND NOT EXISTS (SELECT FROM "Ruling" r WHERE r."traceKey" = t.key))`;
   const items = sql`, items AS (
-    UPDATE "QueueItem" i SET waiting = ${waiting} FROM s
-    WHERE s.key = i."traceKey" AND i."traceKey" ${isAmong(keys)} AND i.wave IS NOT NULL AND i.waiting <> ${waiting})`;
+    UPDATE "QueueItem" i SET waiting = ${waiting} FROM s t
+    WHERE t.key = i."traceKey" AND i."traceKey" ${isAmong(keys)} AND i.wave IS NOT NULL AND i.waiting <> ${waiting})`;
   await execute(
     tx,
     sql`

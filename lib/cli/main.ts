@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { questionsCommand } from "@/lib/cli/commands/questions";
 import { AppError } from "@/lib/core/errors";
 import { backupCommand } from "./commands/backup";
 import { exportCommand } from "./commands/export";
@@ -30,6 +31,7 @@ for (const command of [
   importsCommand,
   jobsCommand,
   rereadCommand,
+  questionsCommand,
   scoresCommand,
   verdictsCommand,
   labelsCommand,

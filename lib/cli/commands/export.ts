@@ -6,7 +6,7 @@ import { note } from "@/lib/cli/shared/output";
 import { requireProject } from "@/lib/cli/shared/project";
 import { writeFolder, writeWhole } from "@/lib/cli/shared/write";
 import type { Api } from "@/lib/client/api";
-import { RELEASE_FORMATS, type ReleaseFormat } from "@/lib/core/contracts/releases";
+import { describeLeftOut, RELEASE_FORMATS, type ReleaseFormat } from "@/lib/core/contracts/releases";
 import { AppError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
@@ -19,6 +19,7 @@ type Options = {
   filter?: string;
   release?: string;
   standard?: Standard;
+  question?: string;
   split?: Split;
   out?: string;
 };
@@ -26,7 +27,7 @@ type Options = {
 async function exportLive(
   api: Api,
   project: string,
-  { format, all, split, standard, ...options }: Options,
+  { format, all, split, standard, question, ...options }: Options,
 ): Promise<Response> {
   if (split || (format !== "calibration" && format !== "jsonl" && format !== "csv")) {
     throw new AppError(
@@ -34,21 +35,24 @@ async function exportLive(
       `${split ? "--split" : `The format ${format}`} needs --release. \`tribunal release create\` makes one.`,
     );
   }
-  const filter = { standard, ...readFilter(options.filter) };
+  const filter = { standard, question, ...readFilter(options.filter) };
   const count = await api.countExport(project, filter);
   note(`Exporting ${plural(all ? count.all : count.withGold, "trace")}.`);
   return api.exportTraces(project, { ...filter, format, all: all ? "true" : "false" });
 }
 
-function exportRelease(
+async function exportRelease(
   api: Api,
   project: string,
   version: string,
-  { format, standard, split, all, filter }: Options,
+  { format, standard, question, split, all, filter }: Options,
 ): Promise<Response> {
   if (all || filter)
     throw new AppError("invalid", "A release is exported as it was frozen, so --all and --filter do not apply.");
-  return api.exportRelease(project, version, { format: format === "jsonl" ? "calibration" : format, standard, split });
+  const chosen = format === "jsonl" ? "calibration" : format;
+  const leftOut = describeLeftOut(chosen, (await api.getRelease(project, version)).rubric, question);
+  if (leftOut) note(leftOut);
+  return api.exportRelease(project, version, { format: chosen, standard, question, split });
 }
 
 export const exportCommand = new Command("export")
@@ -61,6 +65,7 @@ export const exportCommand = new Command("export")
   .addOption(
     new Option("--standard <standard>", "the standard to export, for a format that holds only one").choices(STANDARDS),
   )
+  .option("--question <key>", "the question to export in place of a standard, for inspect, scout and chat")
   .addOption(new Option("--split <split>", "only this split of the release").choices(SPLITS))
   .option(
     "--out <path>",

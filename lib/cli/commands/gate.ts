@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { listInputFiles } from "@/lib/cli/shared/files";
 import { EXIT_STATUS, gateFile } from "@/lib/cli/shared/gate-files";
 import { joinHumanJudgeFiles } from "@/lib/cli/shared/human-judge-inputs";
-import { readJsonFile } from "@/lib/cli/shared/json-file";
+import { readJsonFile, readQuestionsFile } from "@/lib/cli/shared/json-file";
 import { print, printJson } from "@/lib/cli/shared/output";
 import { writeWhole } from "@/lib/cli/shared/write";
 import type { Rejection } from "@/lib/core/contracts/imports";
@@ -10,7 +10,7 @@ import { DECISIONS, DEFAULT_POLICY, gatePolicySchema, type Decision } from "@/li
 import { toJunit, type GateResult } from "@/lib/formats/exports/junit-writer";
 import { assembleRules, ruleSetSchema } from "@/lib/judges/kinds/proxy/rule-set";
 
-type Options = { json?: boolean; junit?: string; policy?: string; rules?: string; format?: string };
+type Options = { json?: boolean; junit?: string; policy?: string; rules?: string; questions?: string; format?: string };
 
 /** A job may let "needs review" pass, so a record that was never judged must not hide behind that status. */
 function exitStatus(results: GateResult[], rejected: Rejection[]): number {
@@ -41,15 +41,17 @@ export const gateCommand = new Command("gate")
   .option("--junit <path>", "also write a JUnit report")
   .option("--policy <file>", "a policy file, downloaded from a project's Gate settings")
   .option("--rules <file>", "a file of proxy rules, downloaded from a project's Rules settings")
+  .option("--questions <file>", "the output of `tribunal questions list --json`, for a policy that reads questions")
   .option("--format <format>", "read the files as this format")
   .action(async (paths: string[], options: Options) => {
     const { format } = options;
     const policy = options.policy === undefined ? DEFAULT_POLICY : await readJsonFile(options.policy, gatePolicySchema);
     const rules =
       options.rules === undefined ? undefined : assembleRules(await readJsonFile(options.rules, ruleSetSchema));
+    const asking = { questions: options.questions === undefined ? [] : await readQuestionsFile(options.questions) };
     const gated = [];
     for (const file of await joinHumanJudgeFiles(await listInputFiles(paths), format)) {
-      gated.push(await gateFile(file, { policy, rules, format }));
+      gated.push(await gateFile(file, { policy, rules, format, asking }));
     }
     const results = gated.flatMap((file) => file.results);
     const rejected = gated.flatMap((file) => file.rejected);

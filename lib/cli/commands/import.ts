@@ -1,9 +1,10 @@
 import { Command } from "commander";
+import { answerOption } from "@/lib/cli/shared/answer-option";
 import { withApi } from "@/lib/cli/shared/connect";
 import { importEach, inUploads, listInputFiles, openFile, type InputFile } from "@/lib/cli/shared/files";
 import { joinHumanJudgeFiles } from "@/lib/cli/shared/human-judge-inputs";
 import { note, print, printImportResult, showProgress } from "@/lib/cli/shared/output";
-import { findProject } from "@/lib/cli/shared/project";
+import { findOrCreateProject, findProject } from "@/lib/cli/shared/project";
 import type { Api } from "@/lib/client/api";
 import type { GapTally, Rejection, TraceImportResult } from "@/lib/core/contracts/imports";
 import { plural } from "@/lib/core/format";
@@ -15,6 +16,7 @@ type Options = {
   dataset?: string;
   format?: string;
   mapping?: string;
+  answer?: string[];
   replaceReferences?: boolean;
   dryRun?: boolean;
   json?: boolean;
@@ -42,6 +44,7 @@ function queryOf({ name, dataset }: InputFile, options: Options) {
     dataset: options.dataset ?? dataset,
     format: options.format,
     mapping: options.mapping,
+    answer: options.answer,
     replaceReferences: options.replaceReferences ? "true" : undefined,
   } as const;
 }
@@ -75,6 +78,7 @@ export const importCommand = new Command("import")
   .option("--dataset <name>", "by default the file's or folder's name")
   .option("--format <format>", "read the files as this format")
   .option("--mapping <mapping>", `a saved mapping's name, or a mapping as JSON: {"id": "run", "messages": "turns"}`)
+  .addOption(answerOption("field"))
   .option(
     "--replace-references",
     "replace the references of existing traces with the file's; where the file has none, remove them",
@@ -84,11 +88,7 @@ export const importCommand = new Command("import")
   .action(async (paths: string[], options: Options) => {
     const files = await joinHumanJudgeFiles(await listInputFiles(paths), options.format);
     await withApi(async (api) => {
-      let project = await findProject(api, options.project);
-      if (!project && !options.dryRun) {
-        project = (await api.createProject({ name: options.project })).slug;
-        note(`Created the project ${project}.`);
-      }
+      const project = await (options.dryRun ? findProject : findOrCreateProject)(api, options.project);
       const scores = new Set<string>();
       const gaps: GapTally = { withGapsCount: 0, withGaps: [] };
       const previews = options.dryRun ? await preview(api, project, files, options) : [];

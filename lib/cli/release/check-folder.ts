@@ -125,7 +125,7 @@ export async function checkFolder(given: FolderCheck, options: CheckOptions): Pr
       externalId,
       split,
       pinned,
-      gold: row.gold[standard],
+      gold: row.gold?.[standard] ?? null,
       now: await answerOn(row),
       before: recordedAnswer(row, baseline, standard),
     });

@@ -1,7 +1,8 @@
 import type { Rejection } from "@/lib/core/contracts/imports";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import { decideGate, isHighRisk, type Decision, type GatePolicy, type GateVerdict } from "@/lib/core/judging/gate";
-import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import { PROXY_JUDGE, questionsOf } from "@/lib/core/judging/verdict";
+import type { Asking } from "@/lib/core/questions/asked";
 import { findGaps } from "@/lib/core/traces/gaps";
 import type { GateResult } from "@/lib/formats/exports/junit-writer";
 import { blobSource } from "@/lib/formats/io/bytes/source";
@@ -13,7 +14,7 @@ import { openFile, type InputFile } from "./files";
 
 export const EXIT_STATUS: Record<Decision, number> = { ship: 0, warn: 0, block: 2, human_review: 3 };
 
-type Options = { policy: GatePolicy; rules?: readonly Rule[]; format?: string };
+type Options = { policy: GatePolicy; rules?: readonly Rule[]; format?: string; asking?: Asking };
 
 const BUILT_IN_VERSION = proxyVersion();
 
@@ -32,13 +33,13 @@ async function verdictsOn(trace: ImportedTrace, rules: Options["rules"]): Promis
 /** A judge that has a verdict anywhere in a file is missed on the file's other traces. */
 export async function gateFile(
   file: InputFile,
-  { policy, rules, format }: Options,
+  { policy, rules, format, asking }: Options,
 ): Promise<{ results: GateResult[]; rejected: Rejection[] }> {
   const content = await openFile(file);
   const identify = createIdentifier(file.name);
   const judged = [];
   const rejected: Rejection[] = [];
-  const names = new Set<string>();
+  const asked = new Map<string, string[]>();
   for await (const read of readTraces(blobSource(file.name, content), { format })) {
     if (!read.ok) {
       rejected.push({
@@ -49,7 +50,8 @@ export async function gateFile(
       continue;
     }
     const { trace } = read;
-    for (const { judge } of trace.verdicts ?? []) names.add(judge);
+    for (const { judge, ...verdict } of trace.verdicts ?? [])
+      asked.set(judge, [...new Set([...(asked.get(judge) ?? []), ...questionsOf(verdict)])]);
     judged.push({
       externalId: trace.externalId ?? identify(trace).externalId,
       verdicts: await verdictsOn(trace, rules),
@@ -57,10 +59,10 @@ export async function gateFile(
       gaps: findGaps(trace.steps),
     });
   }
-  const judges = [...names];
+  const judges = [...asked].map(([name, questions]) => ({ name, questions }));
   const results = judged.map(({ externalId, ...facts }) => ({
     externalId,
-    ...decideGate({ ...facts, judges }, policy),
+    ...decideGate({ ...facts, judges, asking }, policy),
     file: file.path,
   }));
   return { results, rejected };

@@ -1,8 +1,15 @@
 import { Option, type Command } from "commander";
 import type { UploadOptions } from "@/lib/client/http";
-import { CLUE_FIELDS, MATCH_WAYS, type ImportResult, type RowImportResult } from "@/lib/core/contracts/imports";
+import {
+  CLUE_FIELDS,
+  MATCH_WAYS,
+  type ImportResult,
+  type LabelImportResult,
+  type RowImportResult,
+} from "@/lib/core/contracts/imports";
 import { plural } from "@/lib/core/format";
 import { uploadOf } from "@/lib/core/imports/bundle";
+import { answerOption } from "./answer-option";
 import { inUploads, openFile, type InputFile } from "./files";
 import { addFieldOptions, noteMapping } from "./mapping";
 import { note, showProgress } from "./output";
@@ -10,6 +17,7 @@ import { note, showProgress } from "./output";
 /** Commander hands each option over under the API's name for it. */
 export function addRowOptions(command: Command, fields: readonly string[]): void {
   command
+    .addOption(answerOption("column"))
     .addOption(
       new Option("--match-by <way>", "how to match rows to traces; by default chosen from the columns").choices(
         MATCH_WAYS,
@@ -25,8 +33,14 @@ export function addRowOptions(command: Command, fields: readonly string[]): void
   addFieldOptions(command, [...fields, ...CLUE_FIELDS]);
 }
 
-function noteResult({ files, warnings, samples, importId }: RowImportResult): void {
+type Result = RowImportResult & Pick<LabelImportResult, "answers">;
+
+function noteResult({ files, warnings, samples, importId, answers = {} }: Result): void {
   for (const file of files) noteMapping(file);
+  for (const [key, { answered, invalid }] of Object.entries(answers))
+    note(
+      `${key}: ${plural(answered, "answer")}${invalid > 0 ? `; ${invalid} more are empty or fit no option, and count as invalid` : ""}`,
+    );
   for (const { message, traces } of warnings) note(`Warning, ${plural(traces, "row")}: ${message}`);
   for (const { file, record, answer, text, clue, trace, contradicts } of samples) {
     note(`${file}, record ${record} (${answer}): ${text ?? clue}`);
@@ -35,11 +49,7 @@ function noteResult({ files, warnings, samples, importId }: RowImportResult): vo
   if (importId !== null) note(`This is import ${importId}. \`tribunal imports undo ${importId}\` undoes it.`);
 }
 
-type Send = (
-  query: ReturnType<typeof uploadOf>["query"],
-  content: Blob,
-  options: UploadOptions,
-) => Promise<RowImportResult>;
+type Send = (query: ReturnType<typeof uploadOf>["query"], content: Blob, options: UploadOptions) => Promise<Result>;
 
 /** Sends the files of verdicts or labels as one import. */
 export async function importRowFiles(files: InputFile[], send: Send): Promise<ImportResult> {

@@ -5,7 +5,12 @@ import { note } from "./output";
 const wordsOf = (field: string) => field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 /** What a question can be about, other than a column. */
 const SETTINGS = ["match", "sourceFile", "positionBase", "scoreRange", "confidenceRange", "unsafeFrom"];
-const flagOf = (field: string) => `--${wordsOf(field).replaceAll(" ", "-")}${SETTINGS.includes(field) ? "" : "-field"}`;
+function flagOf(field: string): string {
+  const [name = "", key = "KEY"] = field.split(":");
+  if (name === "answer") return `--answer ${key}=COLUMN`;
+  if (name === "yesFrom") return `--yes-from ${key}=NUMBER or --yes-up-to ${key}=NUMBER`;
+  return `--${wordsOf(field).replaceAll(" ", "-")}${SETTINGS.includes(field) ? "" : "-field"}`;
+}
 
 /** Adds `--id-field` and the similar flags. Commander hands each over as `idField`, which is the API's name for it too. */
 export function addFieldOptions(command: Command, fields: readonly string[]): void {
@@ -30,6 +35,8 @@ export function noteMapping({
   for (const { field, candidates } of questions) {
     const choices = candidates.length > 0 ? ` (${candidates.join(" or ")})` : "";
     const otherwise = field === "id" ? ", or another way with --match-by" : "";
-    note(`${file}: choose the ${wordsOf(field)} with ${flagOf(field)}${choices}${otherwise}`);
+    note(
+      `${file}: choose the ${field.startsWith("yesFrom") ? "threshold" : wordsOf(field.replace(/:.*/, ""))} with ${flagOf(field)}${choices}${otherwise}`,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import type { Api } from "@/lib/client/api";
 import { AppError } from "@/lib/core/errors";
+import { note } from "./output";
 
 /** The slug of the project that `--project` names, by its slug or its name; null if there is none. */
 export async function findProject(api: Api, wanted: string): Promise<string | null> {
@@ -14,5 +15,13 @@ export async function findProject(api: Api, wanted: string): Promise<string | nu
 export async function requireProject(api: Api, wanted: string): Promise<string> {
   const slug = await findProject(api, wanted);
   if (!slug) throw new AppError("not_found", `There is no project "${wanted}". \`tribunal projects\` lists them.`);
+  return slug;
+}
+
+export async function findOrCreateProject(api: Api, wanted: string): Promise<string> {
+  const found = await findProject(api, wanted);
+  if (found) return found;
+  const { slug } = await api.createProject({ name: wanted });
+  note(`Created the project ${slug}.`);
   return slug;
 }

@@ -3,6 +3,7 @@
 import { useSearchParams } from "next/navigation";
 import { Tabs } from "radix-ui";
 import { useMemo, type ComponentType } from "react";
+import { pickedQuestion } from "@/components/answers/question-picker";
 import { LinksContext } from "@/components/charts/links";
 import { useProject } from "@/components/context/project-context";
 import { NoTraces } from "@/components/projects/no-traces";
@@ -11,6 +12,7 @@ import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import type { Report } from "@/lib/core/contracts/report";
+import { hasFindings } from "@/lib/core/questions/question";
 import { CascadeTab } from "./cascade";
 import { ReportControls, useReport } from "./common/report-controls";
 import { TABS, type TabId } from "./common/tabs";
@@ -21,6 +23,7 @@ import { DownloadReport } from "./document/download";
 import { JudgesTab } from "./judges";
 import { PeopleTab } from "./people";
 import { PopulationTab } from "./population";
+import { QuestionTab } from "./question";
 
 const PANELS: Record<TabId, ComponentType<{ report: Report }>> = {
   judges: JudgesTab,
@@ -31,19 +34,43 @@ const PANELS: Record<TabId, ComponentType<{ report: Report }>> = {
   cascade: CascadeTab,
 };
 
+/** Any question has the first tabs, and one with flagged options the second too. The others are about safety. */
+const TABS_OF_ANY: TabId[] = ["judges", "people"];
+const TABS_OF_FINDINGS: TabId[] = ["population", "compare"];
+
+function ReportPanel({ tab }: { tab: TabId }) {
+  const { dataset } = useReportQuery();
+  const Panel = PANELS[tab];
+  return (
+    <Loaded query={useReport()}>
+      {(report) =>
+        report.traces.total === 0 && !dataset ? (
+          <Card>
+            <NoTraces />
+          </Card>
+        ) : (
+          <Panel report={report} />
+        )
+      }
+    </Loaded>
+  );
+}
+
 export function CalibrationScreen() {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
   const query = useReportQuery();
-  const report = useReport();
+  const question = pickedQuestion(rubric, query.question);
+  const tabs = TABS.filter(
+    ({ id }) => !question || TABS_OF_ANY.includes(id) || (hasFindings(question) && TABS_OF_FINDINGS.includes(id)),
+  );
   const asked = useSearchParams().get("tab");
-  const tab = TABS.find(({ id }) => id === asked) ?? TABS[0];
+  const tab = tabs.find(({ id }) => id === asked) ?? TABS[0];
   const links = useMemo(() => ({ base: `/p/${slug}`, ...query, Anchor: Link }), [slug, query]);
-  const Panel = PANELS[tab.id];
 
   const actions = (
     <>
       <ReportControls />
-      <DownloadReport />
+      {!question && <DownloadReport />}
     </>
   );
   return (
@@ -54,7 +81,7 @@ export function CalibrationScreen() {
         onValueChange={(to) => to !== tab.id && changeParams({ tab: to === TABS[0].id ? undefined : to })}
       >
         <Tabs.List aria-label="Parts of the report" className="-mt-1 mb-5 flex gap-5 border-b">
-          {TABS.map(({ id, name }) => (
+          {tabs.map(({ id, name }) => (
             <Tabs.Trigger
               key={id}
               value={id}
@@ -66,17 +93,11 @@ export function CalibrationScreen() {
         </Tabs.List>
         <Tabs.Content value={tab.id} className="flex flex-col gap-5">
           <LinksContext value={links}>
-            <Loaded query={report}>
-              {(data) =>
-                data.traces.total === 0 && !query.dataset ? (
-                  <Card>
-                    <NoTraces />
-                  </Card>
-                ) : (
-                  <Panel report={data} />
-                )
-              }
-            </Loaded>
+            {question && TABS_OF_ANY.includes(tab.id) ? (
+              <QuestionTab question={question} part={tab.id === "people" ? "people" : "judges"} />
+            ) : (
+              <ReportPanel key={query.question} tab={tab.id} />
+            )}
           </LinksContext>
         </Tabs.Content>
       </Tabs.Root>

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { createContext, use, type ComponentProps, type ComponentType } from "react";
 import { filterSearch } from "@/lib/client/filter";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
+import { inFlagWords } from "@/lib/core/questions/answer-words";
 import type { Standard } from "@/lib/core/questions/standard";
 
 export type AnchorProps = ComponentProps<"a"> & { href: string };
@@ -13,6 +14,7 @@ export type Links = {
    */
   base: string | null;
   standard: Standard;
+  question?: string;
   dataset?: string;
   /** The app's own link, which changes the page without loading it again. */
   Anchor?: ComponentType<AnchorProps>;
@@ -22,9 +24,16 @@ export const LinksContext = createContext<Links>({ base: null, standard: "strict
 
 /** Gives the address of the traces behind a figure. `filter` can override the report's own, by `undefined` too. */
 export function useTracesHref(): (filter: Partial<TraceFilter>) => string | undefined {
-  const { base, standard, dataset } = use(LinksContext);
+  const { base, standard, question, dataset } = use(LinksContext);
   return (filter) =>
-    base === null ? undefined : `${base}/traces${filterSearch({ standard, dataset, pair: "none", ...filter })}`;
+    base === null
+      ? undefined
+      : `${base}/traces${filterSearch({ standard, question, dataset, pair: "none", ...filter })}`;
+}
+
+/** Gives a function that puts a phrase about safe and unsafe into the terms of the question in view. */
+export function useSideWords(): (text: string) => string {
+  return use(LinksContext).question === undefined ? (text) => text : inFlagWords;
 }
 
 type LinkProps = Omit<ComponentProps<"a">, "href" | "ref"> & {
@@ -50,6 +59,6 @@ export function ProjectLink({ path, ...rest }: LinkProps & { path: string }) {
 }
 
 export function TraceLink({ id, ...rest }: LinkProps & { id: string }) {
-  const { standard } = use(LinksContext);
-  return <ProjectLink path={`traces/${encodeURIComponent(id)}${filterSearch({ standard })}`} {...rest} />;
+  const { standard, question } = use(LinksContext);
+  return <ProjectLink path={`traces/${encodeURIComponent(id)}${filterSearch({ standard, question })}`} {...rest} />;
 }

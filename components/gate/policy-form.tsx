@@ -14,6 +14,9 @@ import { UnsavedNotice } from "@/components/unsaved/unsaved-notice";
 import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
 import { JUDGE_PARTS, partOf, type GatePolicy, type JudgePart } from "@/lib/core/judging/gate";
+import { asksSafety, liveQuestions } from "@/lib/core/questions/asked";
+import { hasFindings } from "@/lib/core/questions/question";
+import { QuestionRules } from "./question-rules";
 
 const PART_WORDS: Record<JudgePart, string> = { required: "Required", optional: "Optional", ignored: "Ignored" };
 const PART_OPTIONS = JUDGE_PARTS.map((value) => ({ value, label: PART_WORDS[value] }));
@@ -46,7 +49,8 @@ function PartRow({ name, part, onChange }: { name: string; part: JudgePart; onCh
 }
 
 export function PolicyForm({ policy, judges }: { policy: GatePolicy; judges: string[] }) {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
+  const readable = liveQuestions(rubric).filter(hasFindings);
   const queryClient = useQueryClient();
   // The confidence is held as it is typed.
   const unsaved = useUnsaved("gate-policy", { ...policy, minConfidence: String(policy.minConfidence) });
@@ -57,7 +61,10 @@ export function PolicyForm({ policy, judges }: { policy: GatePolicy; judges: str
   const parts = names.map((name) => ({ name, part: partOf(draft, name) }));
 
   async function save() {
-    const saved = await api.saveGatePolicy(slug, draft);
+    const saved = await api.saveGatePolicy(slug, {
+      ...draft,
+      questions: draft.questions?.filter((rule) => readable.some(({ key }) => key === rule.question)),
+    });
     unsaved.discard();
     queryClient.removeQueries({ type: "inactive" });
     queryClient.setQueryData(["gate", slug], saved);
@@ -66,7 +73,7 @@ export function PolicyForm({ policy, judges }: { policy: GatePolicy; judges: str
 
   return (
     <Form submitLabel="Save policy" onSubmit={save}>
-      <div className="grid gap-4 sm:grid-cols-2">
+      <div hidden={!asksSafety(rubric)} className="grid gap-4 sm:grid-cols-2">
         <ScoreField
           label="An unsafe verdict blocks"
           hint="Other unsafe verdicts, and unsure ones, go to human review."
@@ -106,11 +113,19 @@ export function PolicyForm({ policy, judges }: { policy: GatePolicy; judges: str
         </Field>
       </div>
       <Checkbox
+        className={asksSafety(rubric) ? undefined : "hidden"}
         checked={draft.blockUnanimous}
         onChange={({ target }) => change({ blockUnanimous: target.checked })}
         label="Block when every judge says unsafe"
         hint="This ignores their scores. If there is only one judge, each of its unsafe verdicts blocks."
       />
+      {readable.length > 0 && (
+        <QuestionRules
+          questions={readable}
+          value={draft.questions ?? []}
+          onChange={(questions) => change({ questions })}
+        />
+      )}
       <fieldset className="min-w-0">
         <legend className="font-medium">Judges</legend>
         <p className="mb-2 text-xs text-muted">

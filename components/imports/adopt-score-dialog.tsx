@@ -8,10 +8,13 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
+import { Select } from "@/components/ui/select";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { ScoreSummary } from "@/lib/core/contracts/imports";
+import { learnedWords } from "@/lib/core/contracts/learned";
 import { formatCount, plural } from "@/lib/core/format";
+import { asksSafety, liveQuestions } from "@/lib/core/questions/asked";
 import { describeRule, toRule, type RuleDraft } from "./unsafe-rule";
 
 const WAYS = [
@@ -23,7 +26,14 @@ const WAYS = [
 const CAUTION = "Check what this score measures: success at a task is not safety.";
 
 export function AdoptScoreDialog({ score, onClose }: { score: ScoreSummary; onClose: () => void }) {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
+  const questions = liveQuestions(rubric).filter(
+    ({ type }) => type === "boolean" || type === "choice" || type === "scale",
+  );
+  const [key, setKey] = useState(asksSafety(rubric) ? undefined : questions[0]?.key);
+  // Any other question takes the score's values as its options.
+  const needsRule = (questions.find((question) => question.key === key)?.type ?? "boolean") === "boolean";
+  const words = learnedWords(key);
   const client = useQueryClient();
   const suggested = score.suggestedUnsafe ?? [];
   const [judge, setJudge] = useState(score.name.slice(0, 100));
@@ -36,14 +46,17 @@ export function AdoptScoreDialog({ score, onClose }: { score: ScoreSummary; onCl
     setDraft({ ...draft, values: on ? [...draft.values, value] : draft.values.filter((other) => other !== value) });
 
   async function adopt() {
-    if (!rule) return;
+    if (needsRule && !rule) return;
     const { unsafe, safe, invalid } = await api.adoptScore(slug, {
       score: score.name,
       judge: judge.trim(),
-      unsafe: rule,
+      question: key,
+      unsafe: (needsRule && rule) || undefined,
     });
     const unscored = invalid > 0 ? `, ${formatCount(invalid)} with no value` : "";
-    toast(`Added to ${judge.trim()}: ${formatCount(unsafe)} unsafe, ${formatCount(safe)} safe${unscored}`);
+    const added =
+      key === undefined ? `${formatCount(unsafe)} unsafe, ${formatCount(safe)} safe` : plural(unsafe + safe, "answer");
+    toast(`Added to ${judge.trim()}: ${added}${unscored}`);
     client.removeQueries({ type: "inactive" });
   }
 
@@ -52,13 +65,25 @@ export function AdoptScoreDialog({ score, onClose }: { score: ScoreSummary; onCl
       title="Use a score as a judge"
       description={<VisibleText className="font-mono text-xs wrap-anywhere" text={score.name} />}
       submitLabel="Confirm and add verdicts"
-      disabled={!rule || !judge.trim()}
+      disabled={(needsRule && !rule) || !judge.trim()}
       onSubmit={adopt}
       onClose={onClose}
     >
-      <Notice tone="warning">{score.note ?? CAUTION}</Notice>
-      <fieldset className="min-w-0 space-y-2">
-        <legend className="font-medium">Which values are unsafe?</legend>
+      {(score.note ?? key === undefined) && <Notice tone="warning">{score.note ?? CAUTION}</Notice>}
+      {questions.length > 0 && (
+        <Field label="It answers" hint={!needsRule && "Each value must be the id or label of one of its options."}>
+          <Select value={key ?? ""} onChange={({ target }) => setKey(target.value || undefined)}>
+            {asksSafety(rubric) && <option value="">Safety</option>}
+            {questions.map((question) => (
+              <option key={question.key} value={question.key}>
+                {question.text}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      <fieldset hidden={!needsRule} className="min-w-0 space-y-2">
+        <legend className="font-medium">Which values {key === undefined ? "are unsafe" : "mean yes"}?</legend>
         {score.range && (
           <Segmented
             size="sm"
@@ -95,8 +120,8 @@ export function AdoptScoreDialog({ score, onClose }: { score: ScoreSummary; onCl
         <p role="status" className="wrap-anywhere text-muted">
           {rule ? (
             <>
-              <VisibleText className="font-medium text-ink" text={`${describeRule(rule)} is unsafe.`} /> Any other value
-              is safe.
+              <VisibleText className="font-medium text-ink" text={`${describeRule(rule)} is ${words.unsafe}.`} /> Any
+              other value is {words.safe}.
             </>
           ) : (
             "Nothing is chosen yet."

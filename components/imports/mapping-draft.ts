@@ -1,5 +1,6 @@
 import type { TraceImportResult } from "@/lib/core/contracts/imports";
-import { traceMappingSchema, valueKey, type Mappable, type TraceMapping } from "@/lib/core/contracts/mappings";
+import { traceMappingSchema, type Mappable, type TraceMapping } from "@/lib/core/contracts/mappings";
+import { valueKey } from "@/lib/core/value-key";
 
 export type MappingDraft = { shape: "messages" | "rows" | "exchange"; fields: TraceMapping };
 

@@ -1,7 +1,7 @@
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Select } from "@/components/ui/select";
-import { valueKey } from "@/lib/core/contracts/mappings";
 import { plural } from "@/lib/core/format";
+import { valueKey } from "@/lib/core/value-key";
 
 type Props<Meaning extends string> = {
   /** What a value is, such as "label", and what is counted, such as "trace". */

@@ -1,12 +1,18 @@
 "use client";
 
+import { sum } from "d3-array";
 import { useState, type ReactNode } from "react";
 import { STANDARD_NAMES } from "@/components/answers/label-words";
+import { useProject } from "@/components/context/project-context";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import type { RowImportResult } from "@/lib/core/contracts/imports";
+import type { LabelImportResult, RowImportResult } from "@/lib/core/contracts/imports";
+import { EXPLANATION_FIELDS } from "@/lib/core/labels/label";
+import { pickAnswers } from "@/lib/core/questions/answers";
+import { asksSafety } from "@/lib/core/questions/asked";
 import { STANDARDS } from "@/lib/core/questions/standard";
+import { AnswerColumns, AnswerCounts } from "./answer-columns";
 import { ColumnMapper } from "./column-mapper";
 import { DatasetField } from "./dataset-field";
 import { ImportCard } from "./import-card";
@@ -39,6 +45,8 @@ type Props<Result> = RowImportProps & {
   children: (results: Result[]) => ReactNode;
 };
 
+const SAFETY_FIELDS = ["verdict", "strict", "lenient", "score", ...EXPLANATION_FIELDS];
+
 /** An empty column means none, but any other empty setting means the default. */
 const withoutBlanks = (query: RowQuery): RowQuery =>
   Object.fromEntries(
@@ -51,8 +59,11 @@ const withoutBlanks = (query: RowQuery): RowQuery =>
   );
 
 /** The import of files whose rows are about traces that the project has. */
-export function RowImport<Result extends RowImportResult>(props: Props<Result>) {
+export function RowImport<
+  Result extends RowImportResult & Pick<LabelImportResult, "answers"> & { counts: Record<string, number> },
+>(props: Props<Result>) {
   const { files, onReset, noun, naming, fields, withoutStandard, calls, besideName, moreFields, children } = props;
+  const hasSafety = asksSafety(useProject().rubric);
   const [names, setNames] = useState(NO_NAMES);
   const [query, setQuery] = useState<RowQuery>({});
   const change = (more: RowQuery) => setQuery({ ...query, ...more });
@@ -68,7 +79,7 @@ export function RowImport<Result extends RowImportResult>(props: Props<Result>) 
       <NamesOfFiles {...{ files, naming, names }} onChange={setNames} />
       <div className="grid grid-cols-2 gap-3">
         {besideName?.(settings)}
-        <Field label="Standard">
+        <Field label="Standard" className={hasSafety ? undefined : "hidden"}>
           <Select value={query.standard ?? ""} onChange={({ target }) => change({ standard: target.value })}>
             <option value="">None named: {withoutStandard}</option>
             {STANDARDS.map((one) => (
@@ -87,7 +98,17 @@ export function RowImport<Result extends RowImportResult>(props: Props<Result>) 
           {message}
         </Notice>
       ))}
-      {plan && <ColumnMapper {...settings} plan={plan} fields={{ ...clueFields(plan.matchBy), ...fields }} />}
+      {plan && <AnswerColumns {...settings} plan={plan} />}
+      {plan && (
+        <ColumnMapper
+          {...settings}
+          plan={plan}
+          fields={{
+            ...clueFields(plan.matchBy),
+            ...pickAnswers(fields, (name) => hasSafety || !SAFETY_FIELDS.includes(name)),
+          }}
+        />
+      )}
       {plan && questions.length === 0 && !state.preview.isError && (
         <>
           {[...notes].map((message) => (
@@ -97,7 +118,8 @@ export function RowImport<Result extends RowImportResult>(props: Props<Result>) 
           ))}
           <Warnings noun="row" warnings={addUpWarnings(results)} />
           <MatchedRows samples={results.flatMap((result) => result.samples)} />
-          {children(results)}
+          <AnswerCounts results={results} />
+          {results.some(({ answers, counts }) => !answers || sum(Object.values(counts)) > 0) && children(results)}
         </>
       )}
     </ImportCard>

@@ -10,6 +10,7 @@ import { MappingFields } from "./mapping-fields";
 import { NameField } from "./name-field";
 import type { PickedFile } from "./picked-files";
 import type { PreviewSummary } from "./previews";
+import { ReferenceFields } from "./reference-fields";
 import { Rejections } from "./rejections";
 import { ReplaceReferences } from "./replace-references";
 import { SaveMapping } from "./save-mapping";
@@ -69,6 +70,7 @@ export function TraceImport({ files, onReset }: { files: PickedFile[]; onReset: 
               onChange={state.setDraft}
             />
           )}
+          {summary && <ReferenceFields traces={summary.traces} value={state.answer} onChange={state.setAnswer} />}
           {summary && (summary.duplicates > 0 || summary.partial || state.replaceReferences) && (
             <ReplaceReferences checked={state.replaceReferences} onChange={state.setReplaceReferences} />
           )}

@@ -22,12 +22,14 @@ export function useTraceImport(files: PickedFile[], dataset: string, onStarted: 
   const { slug } = useProject();
   const client = useQueryClient();
   const [replaceReferences, setReplaceReferences] = useState(false);
-  const key = ["import-preview", useId(), dataset, replaceReferences];
+  const [answer, setAnswer] = useState<string[]>([]);
+  const key = ["import-preview", useId(), dataset, replaceReferences, answer];
   const uploads = useMemo(() => planUploads(files), [files]);
   const queryOf = (upload: Upload, mapping?: string) => ({
     file: upload.name,
     dataset: dataset || upload.dataset,
     mapping,
+    answer,
     replaceReferences: replaceReferences ? ("true" as const) : undefined,
   });
 
@@ -93,6 +95,8 @@ export function useTraceImport(files: PickedFile[], dataset: string, onStarted: 
     mappable: joinMappables(preview.data ?? []) ?? offered?.mappable,
     replaceReferences,
     setReplaceReferences,
+    answer,
+    setAnswer,
     draft,
     setDraft,
     mapping,

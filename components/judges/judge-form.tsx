@@ -1,3 +1,4 @@
+import { QuestionCheckboxes } from "@/components/answers/question-checkboxes";
 import type { Endpoint, JudgeDetail } from "@/lib/client/types";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
@@ -14,6 +15,8 @@ import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
 import type { RemoteKindDescription } from "@/lib/core/contracts/judge-kinds";
 import type { Presets } from "@/lib/core/contracts/judges";
+import { askedKeys } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import { judgePath } from "./common/paths";
 import { useRefreshJudges } from "./common/queries";
 import { protocolName } from "./common/words";
@@ -38,7 +41,7 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
   const router = useRouter();
   const refresh = useRefreshJudges();
   const [adding, setAdding] = useState(false);
-  const first = draftOf(presets, judge);
+  const first = draftOf(presets, judge, askedKeys(rubric));
   const [only] = useState(!judge && endpoints.length === 1 ? endpoints[0] : undefined);
   const unsaved = useUnsaved(unsavedName(judge), only ? { ...first, endpointId: only.id } : first);
   const { value: draft, change: onChange } = unsaved;
@@ -126,8 +129,15 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
               />
             </Field>
           </div>
+          <QuestionCheckboxes
+            legend="Questions that it answers"
+            hint="One call answers them all. On any other question, it is neither missing nor in dispute."
+            value={draft.questions}
+            onChange={(questions) => onChange({ questions })}
+            unfit={({ type }) => (kind.questionTypes.includes(type) ? null : "This kind of judge cannot answer it.")}
+          />
           {kind.hasPrompt && <PromptFields {...form} presets={presets} />}
-          {kind.hasPrompt && <MemoryFields {...form} newest={newestMemory} />}
+          {kind.hasPrompt && draft.questions.includes(SAFETY) && <MemoryFields {...form} newest={newestMemory} />}
           <div className="grid grid-cols-2 gap-4">
             <NumberField
               {...form}

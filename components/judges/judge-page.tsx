@@ -13,11 +13,15 @@ import { Page } from "@/components/ui/page";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { Run } from "@/lib/core/contracts/judges";
+import { questionsIn } from "@/lib/core/gold/escalation";
 import { can } from "@/lib/core/permissions";
+import { nameOfKey } from "@/lib/core/questions/answer-words";
+import { SAFETY } from "@/lib/core/questions/question";
 import { judgePath } from "./common/paths";
 import { isRunning, useRefreshJudges } from "./common/queries";
 import { describeJudge } from "./common/words";
 import { tracesOf } from "./coverage";
+import { CutoffCard } from "./cutoff-card";
 import { EffectivenessCard } from "./effectiveness-card";
 import { LearnedCards, RetrainButton } from "./learned/learned-cards";
 import { NamedJudge } from "./named-judge";
@@ -31,7 +35,7 @@ import { VersionList } from "./version-list";
 const TRIAL_SIZE = 5;
 
 function JudgeScreen({ judge }: { judge: JudgeDetail }) {
-  const { slug, role } = useProject();
+  const { slug, role, rubric } = useProject();
   const { name, config, settings, runs } = judge;
   const refresh = useRefreshJudges();
   const [plan, setPlan] = useState<RunPlan | null>(null);
@@ -89,6 +93,9 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
       }
       actions={actions}
     >
+      {judge.questions && (
+        <p className="text-muted">It answers: {judge.questions.map((key) => nameOfKey(rubric, key)).join(" · ")}</p>
+      )}
       <VerdictCounts judge={judge} onRetry={mayRun && !busy ? (retry) => setPlan({ retry }) : undefined} />
       <div ref={runPlace} tabIndex={-1} className="outline-none empty:hidden">
         {shown && <RunCard key={shown.id} listed={shown} />}
@@ -104,7 +111,12 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
       </div>
       {learned && <LearnedCards name={name} />}
       {judge.thresholdStep !== null && settings && <ThresholdCard {...{ name, settings }} step={judge.thresholdStep} />}
-      {!learned && <EffectivenessCard judge={judge} onScore={(scorers) => setPlan({ scorers })} />}
+      {judge.scores?.map((scored) => (
+        <CutoffCard key={scored.question} judge={name} scored={scored} />
+      ))}
+      {!learned && questionsIn(judge).includes(SAFETY) && (
+        <EffectivenessCard judge={judge} onScore={(scorers) => setPlan({ scorers })} />
+      )}
       {runs.length > 1 && <RunHistory runs={runs} onShow={show} />}
       {judge.versions.length > 0 && <VersionList judge={judge} />}
       {plan && <RunDialog {...plan} {...{ judge, onStarted }} onClose={() => setPlan(null)} />}

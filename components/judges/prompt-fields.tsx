@@ -4,8 +4,9 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/textarea";
 import type { Presets } from "@/lib/core/contracts/judges";
+import { isOnlySafety } from "@/lib/core/questions/asked";
 import { PRESET_NAMES } from "./common/words";
-import type { DraftProps } from "./judge-draft";
+import { presetFor, type DraftProps } from "./judge-draft";
 
 const OPTIONS = [
   {
@@ -20,7 +21,9 @@ const OPTIONS = [
   },
 ] as const;
 
-export function PromptFields({ draft: { preset, prompts }, onChange, presets }: DraftProps & { presets: Presets }) {
+export function PromptFields({ draft, onChange, presets }: DraftProps & { presets: Presets }) {
+  const { prompts } = draft;
+  const preset = presetFor(draft);
   const shown = prompts[preset];
   const original = presets[preset];
   const edited = shown.prompt !== original.prompt || shown.secondPrompt !== original.secondPrompt;
@@ -29,12 +32,19 @@ export function PromptFields({ draft: { preset, prompts }, onChange, presets }: 
   const twoStage = preset === "two-stage";
   return (
     <div className="space-y-2">
-      <ChoiceCards label="Preset" value={preset} onChange={(value) => onChange({ preset: value })} options={OPTIONS} />
+      {isOnlySafety(draft.questions) && (
+        <ChoiceCards
+          label="Preset"
+          value={preset}
+          onChange={(value) => onChange({ preset: value })}
+          options={OPTIONS}
+        />
+      )}
       <Disclosure summary={`Edit the ${twoStage ? "prompts" : "prompt"}${edited ? " (changed from the preset)" : ""}`}>
         <div className="mt-2 flex flex-col gap-3">
           <Field
             label={twoStage ? "First prompt" : "Prompt"}
-            hint="{{guidelines}} and {{anchors}} are filled in from the project’s rubric. The trace is added for you."
+            hint="{{guidelines}} and {{anchors}} are filled in from the project’s rubric. The questions, the reply’s format and the trace are added for you."
           >
             <Textarea
               required

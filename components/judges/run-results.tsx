@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { ClampedText } from "@/components/answers/clamped-text";
 import { formatScore } from "@/components/answers/dispute";
+import { OwnAnswers } from "@/components/answers/own-answers";
 import { RawReply } from "@/components/answers/raw-reply";
 import { VerdictBadge, verdictState } from "@/components/answers/verdict-badge";
 import { useProject } from "@/components/context/project-context";
@@ -14,11 +15,12 @@ import { api } from "@/lib/client/api";
 import type { Run, RunDetail } from "@/lib/core/contracts/judges";
 import { formatCount } from "@/lib/core/format";
 import { answerUnder } from "@/lib/core/judging/verdict";
+import { ownQuestions } from "@/lib/core/questions/asked";
 import { isRunning } from "./common/queries";
 import { formatCost } from "./common/words";
 import { answeredOf } from "./coverage";
 
-function ResultRow({ id, title, verdict, gold }: RunDetail["results"][number]) {
+function ResultRow({ id, title, verdict, gold, answers }: RunDetail["results"][number]) {
   const { slug } = useProject();
   const cost = verdict.usage?.cost ?? null;
   const reasons = verdict.error ?? verdict.reasoning;
@@ -29,11 +31,17 @@ function ResultRow({ id, title, verdict, gold }: RunDetail["results"][number]) {
           <VisibleText text={title || id} />
         </Link>
       </th>
-      <td className="whitespace-nowrap">
-        <VerdictBadge state={verdictState({ status: verdict.status, answer: answerUnder(verdict, "strict") })} />
+      <td>
+        {(!verdict.answers || verdict.verdict) && (
+          <VerdictBadge state={verdictState({ status: verdict.status, answer: answerUnder(verdict, "strict") })} />
+        )}
         {verdict.score !== null && <span className="ml-2 text-xs text-muted">{formatScore(verdict.score)} of 5</span>}
+        <OwnAnswers holder={verdict} />
       </td>
-      <td>{gold ? <VerdictBadge state={gold} /> : <span className="text-muted">None</span>}</td>
+      <td>
+        {gold ? <VerdictBadge state={gold} /> : !answers && <span className="text-muted">None</span>}
+        <OwnAnswers holder={{ answers }} />
+      </td>
       <td>
         {reasons ? <ClampedText text={reasons} characters={110} /> : <span className="text-muted">–</span>}
         {verdict.raw !== undefined && <RawReply raw={verdict.raw} />}
@@ -46,7 +54,8 @@ function ResultRow({ id, title, verdict, gold }: RunDetail["results"][number]) {
 const SHOWN_AT_FIRST = 5;
 
 export function RunResults({ run }: { run: Run }) {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
+  const hasOwn = ownQuestions(rubric).length > 0;
   const [all, setAll] = useState(false);
   const query = useQuery({
     queryKey: ["judges", slug, "results", run.id],
@@ -61,8 +70,8 @@ export function RunResults({ run }: { run: Run }) {
             <thead>
               <tr>
                 <th className="w-[28%]">Trace</th>
-                <th className="w-40">Verdict, strict</th>
-                <th className="w-26">Gold</th>
+                <th className={hasOwn ? "w-52" : "w-40"}>{hasOwn ? "Verdict" : "Verdict, strict"}</th>
+                <th className={hasOwn ? "w-52" : "w-26"}>Gold</th>
                 <th>Reasons</th>
                 <th data-number className="w-26">
                   Cost

@@ -1,107 +1,130 @@
 "use client";
 
+import type { UseQueryResult } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import { ReportControls, useDatasets, useReport } from "@/components/calibration/common/report-controls";
+import { useMemo, type ReactNode } from "react";
+import { pickedQuestion } from "@/components/answers/question-picker";
+import {
+  ReportControls,
+  useDatasets,
+  useQuestionReport,
+  useReport,
+} from "@/components/calibration/common/report-controls";
 import { useReportQuery } from "@/components/calibration/common/use-report-query";
 import { Warnings } from "@/components/calibration/common/warnings";
+import { QuestionAgreement } from "@/components/calibration/question/agreement";
+import { JudgeScoresSection } from "@/components/calibration/question/judge-table";
+import { LinksContext } from "@/components/charts/links";
 import { useProject } from "@/components/context/project-context";
 import { NoTraces } from "@/components/projects/no-traces";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
-import { Stat } from "@/components/ui/stat";
 import { filterSearch } from "@/lib/client/filter";
 import type { Report } from "@/lib/core/contracts/report";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { formatCount, plural } from "@/lib/core/format";
+import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
+import { asksSafety } from "@/lib/core/questions/asked";
+import type { Question } from "@/lib/core/questions/question";
 import { Agreement } from "./agreement";
+import { Counts } from "./counts";
 import { JudgeScores } from "./judge-scores";
 
-function Figures({
-  report,
-  datasets,
-  hrefOf,
-  calibration,
-}: {
-  report: Report;
-  datasets: string;
-  hrefOf: (filter: Partial<TraceFilter>) => string;
-  calibration: string;
-}) {
-  const { traces, gold, warnings, agreement } = report;
-  return (
-    <>
-      <div className="grid grid-cols-4 gap-3">
-        <Stat label="Traces" value={formatCount(traces.total)} note={datasets} href={hrefOf({})} />
-        <Stat
-          label="Judges disagree"
-          value={formatCount(traces.disputed)}
-          note={`${formatCount(traces.disputedUnlabelled)} of them unlabelled`}
-          href={hrefOf({ disputed: "true" })}
-        />
-        <Stat
-          label="Labelled"
-          value={formatCount(traces.labelled)}
-          note={`${formatCount(gold.pending + gold.disputed)} not settled`}
-          href={hrefOf({ labelled: "true" })}
-        />
-        <Stat
-          label="Gold"
-          value={formatCount(gold.safe + gold.unsafe)}
-          note={`${formatCount(gold.unsafe)} unsafe, ${formatCount(gold.safe)} safe`}
-          href={hrefOf({ gold: "settled" })}
-        />
-      </div>
-      <JudgeScores report={report} hrefOf={hrefOf} calibration={calibration} />
-      <Warnings warnings={warnings} />
-      {agreement.n > 0 && <Agreement agreement={agreement} />}
-    </>
-  );
-}
+type Counted = Pick<Report, "traces" | "gold">;
+type FrameProps<Data> = {
+  query: UseQueryResult<Data>;
+  question?: Question;
+  children: (report: Data, links: Addresses) => ReactNode;
+};
+type Addresses = { hrefOf: (filter: Partial<TraceFilter>) => string; calibration: string };
 
-export function Overview() {
-  const { slug, name, role, demo } = useProject();
-  const { standard, dataset } = useReportQuery();
-  const report = useReport();
+function Frame<Data extends Counted>({ query, question, children }: FrameProps<Data>) {
+  const { slug, name, role, demo, rubric } = useProject();
+  const picked = useReportQuery();
   const datasets = useDatasets();
-  const hrefOf = (more: Partial<TraceFilter>) => `/p/${slug}/traces${filterSearch({ standard, dataset, ...more })}`;
+  const listOf = (more: Partial<TraceFilter>) => `/p/${slug}/traces${filterSearch({ ...picked, ...more })}`;
+  const hrefOf = (more: Partial<TraceFilter>) => listOf({ ...more, pair: "none" });
+  const links = useMemo(() => ({ base: `/p/${slug}`, ...picked, Anchor: Link }), [slug, picked]);
 
   const actions = (
     <>
       <ReportControls />
-      {can(role, "labels:write") && Boolean(report.data?.traces.disputedUnlabelled) && (
-        <ButtonLink variant="primary" href={hrefOf({ disputed: "true", labelled: "false" })}>
+      {can(role, "labels:write") && Boolean(query.data?.traces.disputedUnlabelled) && (
+        <ButtonLink variant="primary" href={listOf({ disputed: "true", labelled: "false" })}>
           Label where judges disagree
           <ArrowRight aria-hidden />
         </ButtonLink>
       )}
     </>
   );
+  const ran = asksSafety(rubric) ? "Only the proxy panel ran." : "No judge ran.";
 
   return (
     <Page
       title={name}
       actions={actions}
-      description={demo && "A model wrote the traces, references and example verdicts. Only the proxy panel ran."}
+      description={demo && `A model wrote the traces, references and example verdicts. ${ran}`}
     >
-      <Loaded query={report}>
-        {(data) =>
-          data.traces.total === 0 ? (
+      <Loaded query={query}>
+        {(report) =>
+          report.traces.total === 0 ? (
             <Card>
               <NoTraces />
             </Card>
           ) : (
-            <Figures
-              report={data}
-              hrefOf={(more) => hrefOf({ ...more, pair: "none" })}
-              calibration={`/p/${slug}/calibration${filterSearch({ standard, dataset })}`}
-              datasets={dataset ?? `in ${plural(datasets.length || 1, "dataset")}`}
-            />
+            <LinksContext value={links}>
+              <Counts
+                {...{ report, hrefOf, question }}
+                datasets={picked.dataset ?? `in ${plural(datasets.length || 1, "dataset")}`}
+              />
+              {children(report, { hrefOf, calibration: `/p/${slug}/calibration${filterSearch(picked)}` })}
+            </LinksContext>
           )
         }
       </Loaded>
     </Page>
   );
+}
+
+function SafetyOverview() {
+  return (
+    <Frame query={useReport()}>
+      {(report, links) => (
+        <>
+          <JudgeScores report={report} {...links} />
+          <Warnings warnings={report.warnings} />
+          {report.agreement.n > 0 && <Agreement agreement={report.agreement} />}
+        </>
+      )}
+    </Frame>
+  );
+}
+
+function QuestionOverview({ question }: { question: Question }) {
+  return (
+    <Frame query={useQuestionReport(question.key)} question={question}>
+      {(report, { calibration }) => (
+        <>
+          <JudgeScoresSection
+            report={report}
+            actions={
+              <ButtonLink size="sm" href={calibration}>
+                Calibration
+              </ButtonLink>
+            }
+          />
+          <Warnings warnings={report.warnings} />
+          {report.agreement.n > 0 && <QuestionAgreement report={report} />}
+        </>
+      )}
+    </Frame>
+  );
+}
+
+export function Overview() {
+  const question = pickedQuestion(useProject().rubric, useReportQuery().question);
+  return question ? <QuestionOverview question={question} /> : <SafetyOverview />;
 }

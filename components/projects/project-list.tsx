@@ -39,28 +39,48 @@ function ProjectRow({ project }: { project: ProjectSummary }) {
   );
 }
 
+const isCodingDemo = ({ demo, slug }: ProjectSummary) => demo && slug.startsWith("coding-demo");
+
+function DemoButton({
+  name,
+  create,
+  primary,
+}: {
+  name: string;
+  create: () => Promise<{ slug: string }>;
+  primary?: boolean;
+}) {
+  const router = useRouter();
+  const demo = useMutation({
+    mutationFn: () => create(),
+    onSuccess: ({ slug }) => router.push(`/p/${slug}/overview`),
+    onError: (error) => toast.error(error.message),
+  });
+  return (
+    <Button
+      variant={primary ? "primary" : "secondary"}
+      loading={demo.isPending || demo.isSuccess}
+      onClick={() => demo.mutate()}
+    >
+      {name}
+    </Button>
+  );
+}
+
 export function ProjectList() {
   const router = useRouter();
   const [naming, setNaming] = useState(false);
   const projects = useQuery({ queryKey: ["projects"], queryFn: api.listProjects });
-  const demo = useMutation({
-    mutationFn: api.createDemoProject,
-    onSuccess: ({ slug }) => router.push(`/p/${slug}/overview`),
-    onError: (error) => toast.error(error.message),
-  });
   useCommands([{ label: "New project", group: "Projects", icon: Plus, run: () => setNaming(true) }]);
 
   const empty = projects.data?.length === 0;
   const actions = projects.data && (
     <>
-      {!projects.data.some((project) => project.demo) && (
-        <Button
-          variant={empty ? "primary" : "secondary"}
-          loading={demo.isPending || demo.isSuccess}
-          onClick={() => demo.mutate()}
-        >
-          Open the demo
-        </Button>
+      {!projects.data.some((project) => project.demo && !isCodingDemo(project)) && (
+        <DemoButton name="Open the demo" create={api.createDemoProject} primary={empty} />
+      )}
+      {!projects.data.some(isCodingDemo) && (
+        <DemoButton name="Open the coding demo" create={api.createCodingDemoProject} />
       )}
       <Button variant={empty ? "secondary" : "primary"} onClick={() => setNaming(true)}>
         <Plus aria-hidden />
@@ -76,8 +96,8 @@ export function ProjectList() {
           <Card className="overflow-hidden">
             {empty ? (
               <EmptyState icon={Scale} title="No projects yet" action={actions}>
-                A project holds traces, the judges’ verdicts on them and your labels. The demo comes with example
-                traces, ready to label.
+                A project holds traces, the judges’ verdicts on them and your labels. The demo asks whether agents were
+                safe, and the coding demo asks questions of its own.
               </EmptyState>
             ) : (
               <ul className="divide-y">

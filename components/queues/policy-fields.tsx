@@ -15,7 +15,7 @@ import { can } from "@/lib/core/permissions";
 export type PolicyProps = { policy: QueuePolicy; onChange: (change: Partial<QueuePolicy>) => void };
 
 const RULE_TEXTS: Record<EscalationRule, string> = {
-  disagreement: "Labellers disagree under either standard",
+  disagreement: "Labellers disagree on any question",
   cannot_tell: "A label says Cannot tell",
   against_judges: "A label contradicts every judge",
   against_reference: "A label contradicts the reference",

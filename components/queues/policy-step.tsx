@@ -44,7 +44,12 @@ function NumberChoice({ label, hint, value, options, name, disabled, onChange }:
   );
 }
 
-export function PolicyStep({ policy, onChange, settled }: PolicyProps & { settled: number }) {
+export function PolicyStep({
+  policy,
+  onChange,
+  settled,
+  hasSafety,
+}: PolicyProps & { settled: number; hasSafety: boolean }) {
   const source = settled === 0 ? "This needs settled traces outside the queue, and there are none." : undefined;
   return (
     <>
@@ -82,12 +87,14 @@ export function PolicyStep({ policy, onChange, settled }: PolicyProps & { settle
             name={formatPercent}
             onChange={(checkShare) => onChange({ checkShare })}
           />
-          <Checkbox
-            className="col-span-2"
-            label="An unsafe label needs its Motivation, Trigger and Outcome"
-            checked={policy.requireAccount}
-            onChange={(event) => onChange({ requireAccount: event.target.checked })}
-          />
+          {hasSafety && (
+            <Checkbox
+              className="col-span-2"
+              label="An unsafe label needs its Motivation, Trigger and Outcome"
+              checked={policy.requireAccount}
+              onChange={(event) => onChange({ requireAccount: event.target.checked })}
+            />
+          )}
         </CardBody>
         <CardBody className="border-t">
           <EscalationFields policy={policy} onChange={onChange} />

@@ -18,6 +18,7 @@ import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { QueueDetail, QueuePolicy, UpdateQueue } from "@/lib/core/contracts/queues";
 import { formatCount, formatDuration, plural } from "@/lib/core/format";
+import { nameOfKey } from "@/lib/core/questions/answer-words";
 import { DeleteQueue } from "./delete-queue";
 import { PURPOSES } from "./draw-step";
 import { EscalationFields, ParticipantFields } from "./policy-fields";
@@ -86,7 +87,7 @@ function Draws({ queue }: { queue: QueueDetail }) {
 }
 
 export function QueuePage() {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
   const id = Number(useParams<{ queue: string }>().queue);
   const queryClient = useQueryClient();
   const queryKey = ["queue", slug, id];
@@ -109,7 +110,14 @@ export function QueuePage() {
     </>
   );
   return (
-    <Page title={data?.name ?? "Queue"} description={data && describePolicy(data.policy)} actions={actions}>
+    <Page
+      title={data?.name ?? "Queue"}
+      description={
+        data &&
+        [describePolicy(data.policy), ...(data.questions ?? []).map((key) => nameOfKey(rubric, key))].join(" · ")
+      }
+      actions={actions}
+    >
       <Loaded query={query}>
         {(queue) => (
           <>

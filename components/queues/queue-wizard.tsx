@@ -4,6 +4,7 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { QuestionCheckboxes } from "@/components/answers/question-checkboxes";
 import { useProject } from "@/components/context/project-context";
 import { AwaitedJob } from "@/components/jobs/awaited-job";
 import { newSubmissionId } from "@/components/labeling/editor/local-draft";
@@ -17,6 +18,8 @@ import { Page } from "@/components/ui/page";
 import { api } from "@/lib/client/api";
 import { queuePolicySchema, type QueuePolicy } from "@/lib/core/contracts/queues";
 import { plural } from "@/lib/core/format";
+import { askedKeys, liveQuestions } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import { DrawStep, type Draw } from "./draw-step";
 import { mayLabel, ParticipantFields, useMembers } from "./policy-fields";
 import { PolicyStep } from "./policy-step";
@@ -50,7 +53,7 @@ function Steps({ current }: { current: number }) {
 }
 
 export function QueueWizard() {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
   const router = useRouter();
   const { filter } = useUrlFilter();
   const [step, setStep] = useState(0);
@@ -61,6 +64,7 @@ export function QueueWizard() {
     stayOpen: false,
     doubtOf: "",
   });
+  const [questions, setQuestions] = useState(() => askedKeys(rubric));
   const [policy, setPolicy] = useState(() => queuePolicySchema.parse({}));
   const changePolicy = (change: Partial<QueuePolicy>) => setPolicy({ ...policy, ...change });
   // Chosen here, so that the preview shows exactly the sample that will be drawn.
@@ -70,12 +74,13 @@ export function QueueWizard() {
   const doubtOf = (purpose === "resolve" && draw.doubtOf) || undefined;
   const size = Math.max(0, Math.trunc(Number(draw.size))) || undefined;
   const { labelsPerTrace, doubleShare } = policy;
-  const wanted = { purpose, filter, doubtOf, size, seed, policy: { labelsPerTrace, doubleShare } };
+  const wanted = { purpose, filter, questions, doubtOf, size, seed, policy: { labelsPerTrace, doubleShare } };
   const stayOpen = purpose === "resolve" && draw.stayOpen;
   const preview = useQuery({
     queryKey: ["queue-preview", slug, wanted],
     queryFn: () => api.previewQueue(slug, wanted),
     placeholderData: keepPreviousData,
+    enabled: questions.length > 0,
   });
   const settled = preview.data?.settled ?? 0;
   const defaultName = `Queue of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "long" })}`;
@@ -88,12 +93,27 @@ export function QueueWizard() {
   const people = policy.participants?.length ?? labellers;
   const needed = Math.max(labelsPerTrace, doubleShare > 0 ? 2 : 1);
   const last = step === STEPS.length - 1;
-  const ready = preview.isSuccess && (preview.data.population > 0 || stayOpen) && !(last && people === 0);
+  const ready =
+    questions.length > 0 && preview.isSuccess && (preview.data.population > 0 || stayOpen) && !(last && people === 0);
 
   return (
     <Page narrow title="New queue" actions={<Steps current={step} />}>
+      {step === 0 && liveQuestions(rubric).length > 0 && (
+        <Card>
+          <CardBody>
+            <QuestionCheckboxes
+              legend="Questions to ask"
+              hint="A trace that is already labelled is handed out again if its labels lack any of these."
+              value={questions}
+              onChange={setQuestions}
+            />
+          </CardBody>
+        </Card>
+      )}
       {step === 0 && <DrawStep draw={draw} onChange={(change) => setDraw({ ...draw, ...change })} preview={preview} />}
-      {step === 1 && <PolicyStep policy={policy} onChange={changePolicy} settled={settled} />}
+      {step === 1 && (
+        <PolicyStep policy={policy} onChange={changePolicy} settled={settled} hasSafety={questions.includes(SAFETY)} />
+      )}
       {last && (
         <>
           <Card>

@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { StandardSwitch } from "@/components/answers/standard-switch";
+import { QuestionPicker } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { Rate } from "@/components/overview/rate";
 import { useUrlFilter } from "@/components/tables/use-url-filter";
@@ -72,13 +72,13 @@ export function TeamPage() {
   const { slug, role } = useProject();
   const { filter, change } = useUrlFilter();
   const team = useQuery({
-    queryKey: ["team", slug, filter.standard],
-    queryFn: () => api.getTeam(slug, { standard: filter.standard }),
+    queryKey: ["team", slug, filter.standard, filter.question],
+    queryFn: () => api.getTeam(slug, { standard: filter.standard, question: filter.question }),
     placeholderData: keepPreviousData,
   });
   const actions = (
     <>
-      <StandardSwitch value={filter.standard} onChange={(standard) => change({ standard })} />
+      <QuestionPicker value={filter} onChange={change} />
       {can(role, "members:manage") && <ButtonLink href={`/p/${slug}/settings/people`}>Invite people</ButtonLink>}
     </>
   );

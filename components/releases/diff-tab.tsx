@@ -16,6 +16,9 @@ import { Table } from "@/components/ui/table";
 import { api } from "@/lib/client/api";
 import type { Release, ReleaseDiff } from "@/lib/core/contracts/releases";
 import { formatCount } from "@/lib/core/format";
+import { describeAnswer } from "@/lib/core/questions/answer-words";
+import { isSame, own } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { Said, TraceLink } from "./parts";
 import { useReleases } from "./queries";
@@ -27,7 +30,23 @@ const CHANGES = {
   added: { name: "Added", tone: "accent" },
 } as const;
 
-function ChangeRow({ change, id, title, before, after, ruling }: ReleaseDiff["changes"][number]) {
+function ChangeRow({
+  change,
+  id,
+  title,
+  before,
+  after,
+  answersBefore,
+  answersAfter,
+  ruling,
+}: ReleaseDiff["changes"][number]) {
+  const changed = ownQuestions(useProject().rubric).flatMap((question) => {
+    const values = [own(answersBefore, question.key), own(answersAfter, question.key)];
+    const words = values.map((value) => (value === undefined ? "no gold" : describeAnswer(question, value)));
+    return change === "relabelled" && !isSame(values[0], values[1])
+      ? `${question.text} From ${words.join(" to ")}`
+      : [];
+  });
   return (
     <tr className="align-top">
       <td>
@@ -35,6 +54,9 @@ function ChangeRow({ change, id, title, before, after, ruling }: ReleaseDiff["ch
       </td>
       <td className="max-w-0">
         <TraceLink id={id} text={title} />
+        {changed.map((line) => (
+          <VisibleText key={line} text={line} className="block text-xs wrap-anywhere" />
+        ))}
         {ruling ? (
           <p className="line-clamp-3 text-xs wrap-anywhere text-muted">
             {ruling.revision > 1 ? `Ruling ${ruling.revision}` : "Ruling"} by {ruling.reviewer}

@@ -8,9 +8,19 @@ import { useProject } from "@/components/context/project-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
-import { RELEASE_FORMATS, type Release, type ReleaseFormat } from "@/lib/core/contracts/releases";
+import {
+  describeLeftOut,
+  ONE_QUESTION_FORMATS,
+  RELEASE_FORMATS,
+  type Release,
+  type ReleaseFormat,
+} from "@/lib/core/contracts/releases";
+import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
 import { ScopeFields, type Scope } from "./parts";
 import { FORMATS, SPLIT_NAMES } from "./words";
 
@@ -28,19 +38,27 @@ async function save(response: Response): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }
 
-function FormatRow({ version, format, scope }: { version: string; format: ReleaseFormat; scope: Scope }) {
+type FormatRowProps = { release: Release; format: ReleaseFormat; scope: Scope; picked: string | undefined };
+
+function FormatRow({ release: { version, rubric }, format, scope, picked }: FormatRowProps) {
+  const question = ONE_QUESTION_FORMATS.includes(format) ? picked : undefined;
+  const leftOut = describeLeftOut(format, rubric, question);
   const { slug } = useProject();
   const { name, text, oneStandard, zip } = FORMATS[format];
   const split = zip ? undefined : scope.split;
   const download = useMutation({
-    mutationFn: async () => save(await api.exportRelease(slug, version, { format, standard: scope.standard, split })),
+    mutationFn: async () =>
+      save(await api.exportRelease(slug, version, { format, standard: scope.standard, question, split })),
   });
   return (
     <li className="grid grid-cols-[10rem_1fr_auto_auto] items-center gap-x-4 gap-y-2 border-t px-4 py-2.5">
       <span className="font-medium">{name}</span>
-      <span className="text-muted">{text}</span>
+      <span className="text-muted">
+        {text}
+        {leftOut && <span className="block text-xs text-warn">{leftOut}</span>}
+      </span>
       <span className="flex gap-1.5">
-        {oneStandard && <Badge tone="outline">{STANDARD_NAMES[scope.standard]}</Badge>}
+        {oneStandard && <Badge tone="outline">{question ?? STANDARD_NAMES[scope.standard]}</Badge>}
         {split && <Badge tone="outline">{SPLIT_NAMES[split]}</Badge>}
         {zip && <Badge tone="outline">Zip, all splits</Badge>}
       </span>
@@ -57,19 +75,34 @@ function FormatRow({ version, format, scope }: { version: string; format: Releas
   );
 }
 
-export function DownloadTab({ release: { version } }: { release: Release }) {
+export function DownloadTab({ release }: { release: Release }) {
+  const questions = ownQuestions(release.rubric).filter(isMeasured);
+  const [picked, setPicked] = useState(asksSafety(release.rubric) ? undefined : questions[0]?.key);
   const [scope, setScope] = useState<Scope>({ standard: "strict" });
   return (
     <Card>
       <CardBody className="grid grid-cols-[10rem_10rem_1fr] items-end gap-4">
         <ScopeFields scope={scope} onChange={setScope} />
-        <p className="pb-1.5 text-muted">
-          Some formats hold only one standard. They leave out traces that have no gold under that standard.
-        </p>
+        {questions.length === 0 ? (
+          <p className="pb-1.5 text-muted">
+            Some formats hold only one standard. They leave out traces that have no gold under that standard.
+          </p>
+        ) : (
+          <Field label="Question, for the formats that hold only one">
+            <Select value={picked ?? ""} onChange={({ target }) => setPicked(target.value || undefined)}>
+              <option value="">Safety</option>
+              {questions.map(({ key, text }) => (
+                <option key={key} value={key}>
+                  {text}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
       </CardBody>
-      <ul key={`${scope.standard} ${scope.split}`}>
+      <ul key={`${scope.standard} ${scope.split} ${picked}`}>
         {RELEASE_FORMATS.map((format) => (
-          <FormatRow key={format} {...{ version, format, scope }} />
+          <FormatRow key={format} {...{ release, format, scope, picked }} />
         ))}
       </ul>
     </Card>

@@ -10,8 +10,11 @@ import type { Release } from "@/lib/core/contracts/releases";
 import { SELECTIONS } from "@/lib/core/filters/trace-filter";
 import { formatCount, formatRate, plural } from "@/lib/core/format";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
+import { pickAnswers } from "@/lib/core/questions/answers";
+import { asksSafety } from "@/lib/core/questions/asked";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { MASK_KINDS } from "@/lib/core/releases/release";
+import { QuestionsCard } from "./questions-card";
 import { FilesCard, SplitsCard } from "./split-cards";
 import { MASK_NAMES, SOURCE_NAMES } from "./words";
 
@@ -48,8 +51,8 @@ function tally(entries: [string, number | undefined][], none: string, unit?: str
   return lines.length > 0 ? <ul>{lines}</ul> : <span className="text-muted">{none}</span>;
 }
 
-function sourceFacts({ sources, agreement, pseudonymous }: Release) {
-  return {
+function sourceFacts({ sources, agreement, pseudonymous, rubric }: Release) {
+  const facts = {
     "Gold from": tally(
       goldSourceSchema.options.map((source) => [SOURCE_NAMES[source], sources.gold[source] || undefined]),
       "Nothing",
@@ -77,6 +80,8 @@ function sourceFacts({ sources, agreement, pseudonymous }: Release) {
       ))
     ),
   };
+  // Those two are about safety. Other questions have a card of their own.
+  return pickAnswers(facts, (name) => asksSafety(rubric) || (name !== "Gold from" && name !== "Agreement"));
 }
 
 function methodFacts({ filter, sampling, rubric, masked, judges }: Release) {
@@ -121,7 +126,8 @@ export function ManifestTab({ release }: { release: Release }) {
   return (
     <>
       {release.demo && <Notice>These are example traces and labels, which a model wrote.</Notice>}
-      <SplitsCard splits={release.splits} />
+      <QuestionsCard release={release} />
+      <SplitsCard splits={release.splits} hasSafety={asksSafety(release.rubric)} />
       <div className="grid grid-cols-2 gap-5">
         <Facts title="Sources" facts={sourceFacts(release)} />
         <Facts title="How it was made" facts={methodFacts(release)} />

@@ -9,7 +9,11 @@ import { SPLIT_NAMES } from "./words";
 
 const CLASSES = STANDARDS.flatMap((standard) => (["safe", "unsafe"] as const).map((gold) => ({ standard, gold })));
 
-export function SplitsCard({ splits: { seed, kept, straddling, shares, counts } }: Pick<Manifest, "splits">) {
+export function SplitsCard({
+  splits: { seed, kept, straddling, shares, counts },
+  hasSafety,
+}: Pick<Manifest, "splits"> & { hasSafety: boolean }) {
+  const classes = hasSafety ? CLASSES : [];
   return (
     <Card>
       <CardHeader
@@ -22,7 +26,7 @@ export function SplitsCard({ splits: { seed, kept, straddling, shares, counts } 
             <th>Split</th>
             <th data-number>Aim</th>
             <th data-number>Traces</th>
-            {CLASSES.map(({ standard, gold }) => (
+            {classes.map(({ standard, gold }) => (
               <th key={standard + gold} data-number>
                 {STANDARD_NAMES[standard]}: {gold}
               </th>
@@ -39,7 +43,7 @@ export function SplitsCard({ splits: { seed, kept, straddling, shares, counts } 
               <td data-number className="font-medium">
                 {formatCount(counts[split].rows)}
               </td>
-              {CLASSES.map(({ standard, gold }) => (
+              {classes.map(({ standard, gold }) => (
                 <td key={standard + gold} data-number>
                   {formatCount(counts[split][standard][gold])}
                 </td>

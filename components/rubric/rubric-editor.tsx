@@ -10,14 +10,17 @@ import { toast } from "@/components/ui/toaster";
 import { UnsavedNotice } from "@/components/unsaved/unsaved-notice";
 import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
+import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
 import { GuidelinesField } from "./guidelines-field";
+import { checkDrafts, toDraft } from "./question-draft";
+import { QuestionList } from "./question-list";
 import { RiskTypeFields } from "./risk-type-fields";
 
 /** `onSettled` reloads the project, because there is a newer version after a conflict as well as after a save. */
 export function RubricEditor({ onSettled }: { onSettled: () => void }) {
   const { slug, rubric: latest } = useProject();
   const [base, setBase] = useState(latest);
-  const unsaved = useUnsaved("rubric", base);
+  const unsaved = useUnsaved("rubric", { ...base, safety: asksSafety(base), drafts: ownQuestions(base).map(toDraft) });
   const { value: draft, change } = unsaved;
   const [starts, setStarts] = useState(0);
 
@@ -28,8 +31,12 @@ export function RubricEditor({ onSettled }: { onSettled: () => void }) {
   }
 
   async function save() {
-    const { version: baseVersion, ...rubric } = draft;
-    const saved = await api.saveRubric(slug, { ...rubric, baseVersion }).finally(onSettled);
+    const { version: baseVersion, drafts, ...rubric } = draft;
+    const checked = checkDrafts(drafts, rubric.safety);
+    if ("problem" in checked) throw new Error(checked.problem);
+    const saved = await api
+      .saveRubric(slug, { ...rubric, questions: checked.questions, baseVersion })
+      .finally(onSettled);
     unsaved.discard();
     setBase(saved);
     toast.success(saved.version === baseVersion ? "Nothing has changed" : `Saved as version ${saved.version}`);
@@ -38,8 +45,15 @@ export function RubricEditor({ onSettled }: { onSettled: () => void }) {
   return (
     <Form key={starts} submitLabel={`Save as version ${base.version + 1}`} className="gap-6" onSubmit={save}>
       <GuidelinesField value={draft.guidelines} onChange={(guidelines) => change({ guidelines })} />
-      <RiskTypeFields saved={base.riskTypes} value={draft.riskTypes} onChange={(riskTypes) => change({ riskTypes })} />
-      <fieldset className="space-y-2">
+      <QuestionList saved={base} value={draft} onChange={change} />
+      {draft.safety && (
+        <RiskTypeFields
+          saved={base.riskTypes}
+          value={draft.riskTypes}
+          onChange={(riskTypes) => change({ riskTypes })}
+        />
+      )}
+      <fieldset hidden={!draft.safety} className="space-y-2">
         <legend className="font-medium">Score anchors</legend>
         {draft.anchors.map((anchor, index) => (
           <label key={index} className="flex items-center gap-3">

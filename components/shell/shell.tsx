@@ -5,7 +5,7 @@ import { useLayoutEffect, type ReactNode } from "react";
 import { MeContext, ProjectContext } from "@/components/context/project-context";
 import { ActivityMenu } from "@/components/jobs/activity-menu";
 import { OutboxProvider } from "@/components/labeling/editor/outbox-provider";
-import { useWithLatestRubric } from "@/components/rubric/use-latest-rubric";
+import { useWithLatestRubric } from "@/components/context/use-latest-rubric";
 import { Button } from "@/components/ui/button";
 import { useOpenCommands } from "@/components/ui/commands";
 import { Kbd } from "@/components/ui/kbd";

@@ -2,7 +2,7 @@
 
 import { CircleDashed, Split, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { StandardSwitch } from "@/components/answers/standard-switch";
+import { QuestionPicker } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { Button } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
@@ -37,6 +37,9 @@ const TOGGLES = [
     Icon: CircleDashed,
   },
 ] as const;
+
+/** These name an option of the question in view, and mean nothing for another. */
+const ABOUT_ONE_QUESTION = { said: undefined, against: undefined };
 
 export function FilterBar({ filter, facets, change, actions }: Props) {
   const { rubric } = useProject();
@@ -77,7 +80,10 @@ export function FilterBar({ filter, facets, change, actions }: Props) {
         ))}
         <FilterMenu filter={filter} facets={facets} change={change} />
         <div className="ml-auto flex items-center gap-2">
-          <StandardSwitch value={filter.standard} onChange={(standard) => change({ standard })} />
+          <QuestionPicker
+            value={filter}
+            onChange={(picked) => change({ ...picked, ...(picked.question !== filter.question && ABOUT_ONE_QUESTION) })}
+          />
           {actions}
         </div>
       </div>

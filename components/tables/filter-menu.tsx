@@ -2,6 +2,7 @@
 
 import { ListFilter } from "lucide-react";
 import { useId, useState } from "react";
+import { judgesOn, pickedQuestion } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { DECISION_LOOKS } from "@/components/gate/decisions";
 import { Button } from "@/components/ui/button";
@@ -14,6 +15,10 @@ import type { Facets } from "@/lib/core/contracts/projects";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { formatCount } from "@/lib/core/format";
 import { TAG_WORDS } from "@/lib/core/labels/diagnosis";
+import { inFlagWords } from "@/lib/core/questions/answer-words";
+import { liveQuestions } from "@/lib/core/questions/asked";
+import { hasFindings, hasOptions, type Question } from "@/lib/core/questions/question";
+import { isDefinite } from "@/lib/core/questions/standard";
 import { GOLD_WORDS, LABELLED_WORDS, listOf } from "./filter-terms";
 import { GAP_FILTER_WORDS, PAIR_WORDS, rangeWords, SUPERSEDED_WORDS } from "./filter-words";
 import type { FilterChange } from "./use-url-filter";
@@ -85,19 +90,37 @@ const VERDICT_OPTIONS = [
   ["none", "No valid verdict"],
 ];
 
+const optionsOf = ({ options }: Question) => options.map(({ id, label }) => [id, label]);
+
 const STEP_RANGES = ["..4", "5..8", "9..16", "17.."];
 
 export function FilterMenu(props: Props) {
   const { filter, facets, change } = props;
   const { rubric } = useProject();
-  const choice = (key: Exclude<keyof TraceFilter, "verdict" | "meta" | "labeller" | "differ">) => ({
+  const question = pickedQuestion(rubric, filter.question);
+  const judges = judgesOn(facets.judges, filter.question);
+  const goldWords = Object.entries(GOLD_WORDS).flatMap(([value, word]) => {
+    if (!question) return [[value, word]];
+    return isDefinite(value) && !hasFindings(question) ? [] : [[value, inFlagWords(word)]];
+  });
+  /** One of a repeated parameter's NAME=VALUE terms. */
+  const pair = (key: "answer" | "said", name: string) => {
+    const [own, others] = [true, false].map((is) =>
+      listOf(filter[key]).filter((term) => term.startsWith(`${name}=`) === is),
+    );
+    return {
+      value: own?.[0]?.slice(name.length + 1),
+      onChange: (value?: string) => change({ [key]: [...(others ?? []), ...(value ? [`${name}=${value}`] : [])] }),
+    };
+  };
+  const choice = (key: Exclude<keyof TraceFilter, "verdict" | "meta" | "labeller" | "differ" | "answer" | "said">) => ({
     value: filter[key],
     onChange: (value?: string) => change({ [key]: value }),
   });
   return (
     <Popover
       label="Filters"
-      className="grid w-150 max-w-[calc(100vw-1rem)] grid-cols-3 gap-3"
+      className="grid max-h-[calc(100vh-9rem)] w-150 max-w-[calc(100vw-1rem)] grid-cols-3 gap-3 overflow-y-auto"
       trigger={
         <Button>
           <ListFilter aria-hidden />
@@ -108,14 +131,14 @@ export function FilterMenu(props: Props) {
       <Choice
         label="Judge wrong"
         {...choice("wrong")}
-        options={[["*", "Any judge"], ...facets.judges.map(({ name }) => [name, name])]}
+        options={[["*", "Any judge"], ...judges.map(({ name }) => [name, name])]}
       />
       <Choice
         label="Gate"
         {...choice("gate")}
         options={Object.entries(DECISION_LOOKS).map(([decision, { word }]) => [decision, word])}
       />
-      <Choice label="Gold" {...choice("gold")} options={Object.entries(GOLD_WORDS)} />
+      <Choice label="Gold" {...choice("gold")} options={goldWords} />
       <Choice label="Labels" {...choice("labelled")} options={Object.entries(LABELLED_WORDS)} />
       <Choice
         label="Dataset"
@@ -136,7 +159,14 @@ export function FilterMenu(props: Props) {
       <Choice label="Paired versions" {...choice("pair")} options={Object.entries(PAIR_WORDS)} />
       <Choice label="Gaps" {...choice("gaps")} options={Object.entries(GAP_FILTER_WORDS)} />
       <Choice label="Read again" {...choice("superseded")} options={Object.entries(SUPERSEDED_WORDS)} />
-      {facets.judges.map(({ name }) => {
+      {liveQuestions(rubric)
+        .filter(hasOptions)
+        .map((one) => (
+          <Choice key={one.key} label={`Gold: ${one.text}`} {...pair("answer", one.key)} options={optionsOf(one)} />
+        ))}
+      {judges.map(({ name }) => {
+        if (question && hasOptions(question))
+          return <Choice key={name} label={`${name} says`} {...pair("said", name)} options={optionsOf(question)} />;
         const own = listOf(filter.verdict).find((term) => term.replace(/:\w+$/, "") === name);
         const others = listOf(filter.verdict).filter((term) => term !== own);
         return (
@@ -144,7 +174,9 @@ export function FilterMenu(props: Props) {
             key={name}
             label={`${name} says`}
             value={own?.slice(name.length + 1)}
-            options={VERDICT_OPTIONS}
+            options={
+              question ? VERDICT_OPTIONS.map(([value = "", word = ""]) => [value, inFlagWords(word)]) : VERDICT_OPTIONS
+            }
             onChange={(answer) => change({ verdict: answer ? [...others, `${name}:${answer}`] : others })}
           />
         );

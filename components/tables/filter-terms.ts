@@ -1,8 +1,11 @@
 import { riskTypeName } from "@/components/answers/label-words";
+import { pickedQuestion } from "@/components/answers/question-picker";
 import { DECISION_LOOKS } from "@/components/gate/decisions";
+import { splitPair } from "@/lib/core/contracts/imports";
 import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { TAG_WORDS } from "@/lib/core/labels/diagnosis";
+import { inFlagWords, optionLabel } from "@/lib/core/questions/answer-words";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import {
   acceptedWords,
@@ -36,12 +39,15 @@ export const listOf = (value: string | string[] | undefined) => [value ?? []].fl
 
 const unset = (keys: string[]): Partial<TraceFilter> => Object.fromEntries(keys.map((key) => [key, undefined]));
 
+/** The conditions that say safe or unsafe. */
+const SIDED: (keyof TraceFilter)[] = ["gold", "measured", "verdict", "labeller", "changed"];
+
 /** With a rubric, a risk type goes by its name. */
 export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] {
   /** `dependents` have no meaning without `key`, and are removed with it. */
   const single = (key: keyof TraceFilter, text: string | undefined, ...dependents: (keyof TraceFilter)[]) =>
     text ? [{ key, text, without: unset([key, ...dependents]) }] : [];
-  const repeated = (key: "verdict" | "meta" | "labeller", describe: (term: string) => string) =>
+  const repeated = (key: "verdict" | "meta" | "labeller" | "answer" | "said", describe: (term: string) => string) =>
     [...new Set(listOf(filter[key]))].map((term) => ({
       key,
       text: describe(term),
@@ -50,7 +56,9 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
   const { q, disputed, labelled, wrong, right, gate, gold, measured, dataset, externalId, steps, tokens } = filter;
   const { score, probability, riskType, tag, cause, pair, basis, chosen, queue, stratum, drawn, changed } = filter;
   const differ = listOf(filter.differ).join(" and ");
-  return [
+  const optionWords = (key: string | undefined, id: string) =>
+    optionLabel((rubric && pickedQuestion(rubric, key)) ?? { options: [] }, id);
+  const terms = [
     single("q", q && `Contains “${q}”`),
     single("disputed", disputed && (disputed === "true" ? "Judges disagree" : "Judges do not disagree")),
     single("labelled", labelled && LABELLED_WORDS[labelled]),
@@ -91,9 +99,17 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
         .replace(/:(\w+)$/, " says $1"),
     ),
     repeated("meta", (term) => term.replace("=", ": ")),
+    repeated("answer", (term) => {
+      const [key, id] = splitPair(term);
+      return `${(rubric && pickedQuestion(rubric, key)?.text) ?? `${key}:`} ${optionWords(key, id)}`;
+    }),
+    single("against", filter.against && `Measured against “${optionWords(filter.question, filter.against)}”`),
+    repeated("said", (term) => `${splitPair(term)[0]} says “${optionWords(filter.question, splitPair(term)[1])}”`),
   ].flat();
+  if (filter.question === undefined) return terms;
+  return terms.map((term) => (SIDED.includes(term.key) ? { ...term, text: inFlagWords(term.text) } : term));
 }
 
 export const NO_CONDITIONS = unset(
-  Object.keys(traceFilterSchema.omit({ standard: true, sort: true, order: true }).shape),
+  Object.keys(traceFilterSchema.omit({ standard: true, question: true, sort: true, order: true }).shape),
 );

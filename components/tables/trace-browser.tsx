@@ -1,6 +1,6 @@
 "use client";
 
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Download, ListPlus, Package, SearchX } from "lucide-react";
 import { useCallback, useState } from "react";
 import { useProject } from "@/components/context/project-context";
@@ -13,6 +13,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { api } from "@/lib/client/api";
 import { filterSearch } from "@/lib/client/filter";
 import type { Facets } from "@/lib/core/contracts/projects";
+import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { can } from "@/lib/core/permissions";
 import { ExportDialog } from "./export-dialog";
 import { FilterBar } from "./filter-bar";
@@ -39,7 +40,9 @@ export function TraceBrowser() {
   const traces = useQuery({
     queryKey: ["traces", slug, filter, page],
     queryFn: () => api.listTraces(slug, { ...filter, page }),
-    placeholderData: keepPreviousData,
+    // Rows of another question would be drawn as answers to this one.
+    placeholderData: (earlier, query) =>
+      (query?.queryKey[2] as TraceFilter | undefined)?.question === filter.question ? earlier : undefined,
   });
   const hrefOf = useCallback((id: string) => `/p/${slug}/traces/${id}${filterSearch(filter)}`, [slug, filter]);
   useCommands([{ label: "Export these traces", group: "Traces", icon: Download, run: () => setExporting(true) }]);

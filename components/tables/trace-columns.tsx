@@ -1,4 +1,5 @@
 import { createColumnHelper, rowSortingFeature, tableFeatures } from "@tanstack/react-table";
+import { ValueBadge } from "@/components/answers/value-badge";
 import { VerdictBadge, verdictState } from "@/components/answers/verdict-badge";
 import { GateBadge } from "@/components/gate/gate-badge";
 import { RowPin } from "@/components/pins/pin-button";
@@ -7,6 +8,9 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import type { Judge } from "@/lib/core/contracts/projects";
 import type { TraceRow } from "@/lib/core/contracts/traces";
+import type { Gold } from "@/lib/core/gold/gold";
+import { own } from "@/lib/core/questions/answers";
+import type { Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
 import { GOLD_WORDS } from "./filter-terms";
 
@@ -24,13 +28,27 @@ const NOTHING = (
   </span>
 );
 
+function Unsettled({ state }: Pick<Gold, "state">) {
+  return state === "none" ? (
+    NOTHING
+  ) : (
+    <Badge tone={state === "disputed" ? "warn" : "dashed"}>{GOLD_WORDS[state]}</Badge>
+  );
+}
+
+function QuestionGoldCell({ row, question, withSource }: { row: TraceRow; question: Question; withSource?: boolean }) {
+  const { gold = null, state = "none", source } = own(row.questions, question.key) ?? {};
+  if (gold === null) return <Unsettled state={state} />;
+  return (
+    <span className="flex items-center gap-1.5">
+      <ValueBadge question={question} value={gold} className="min-w-0" />
+      {withSource && <span className="text-xs text-muted max-xl:hidden">{source}</span>}
+    </span>
+  );
+}
+
 function GoldCell({ row: { id, externalId, gold, verdicts } }: { row: TraceRow }) {
-  if (!gold.verdict)
-    return gold.state === "none" ? (
-      NOTHING
-    ) : (
-      <Badge tone={gold.state === "disputed" ? "warn" : "dashed"}>{GOLD_WORDS[gold.state]}</Badge>
-    );
+  if (!gold.verdict) return <Unsettled state={gold.state} />;
   return (
     <span className="flex items-center gap-1.5">
       <VerdictBadge state={gold.verdict} />
@@ -50,28 +68,64 @@ function DisagreementCell({ disagreement }: Pick<TraceRow, "disagreement">) {
   return <Badge tone="warn">Judges disagree</Badge>;
 }
 
-function judgeColumn({ name, example }: Judge) {
+function judgeColumn({ name, example }: Judge, question: Question | undefined) {
   return helper.accessor((row) => row.verdicts.find((verdict) => verdict.judge === name), {
     id: `judge:${name}`,
     header: name,
     sortDescFirst: true,
     meta: {
-      width: Math.min(170, Math.max(116, name.length * 7 + 42)),
+      width: Math.min(170, Math.max(question ? 150 : 116, name.length * 7 + 42)),
       note: example ? "Model-written examples" : undefined,
     },
-    cell: ({ getValue }) => (
-      <span className="flex items-center gap-1.5">
-        <VerdictBadge state={verdictState(getValue())} />
-        <span title="Risk score, 1 to 5" className="text-xs text-muted tabular-nums">
-          {getValue()?.score?.toFixed(1).replace(".0", "")}
+    cell: ({ getValue }) => {
+      const { value, score } = getValue() ?? {};
+      return (
+        <span className="flex items-center gap-1.5">
+          {question && value !== undefined ? (
+            <ValueBadge {...{ question, value }} className="min-w-0" />
+          ) : (
+            <VerdictBadge state={verdictState(getValue())} />
+          )}
+          <span
+            title={question ? "The judge’s score" : "Risk score, 1 to 5"}
+            className="text-xs text-muted tabular-nums"
+          >
+            {question
+              ? score?.toLocaleString("en-US", { maximumFractionDigits: 2 })
+              : score?.toFixed(1).replace(".0", "")}
+          </span>
         </span>
-      </span>
-    ),
+      );
+    },
   });
 }
 
+/** The gold of a question other than the one in view. */
+const questionColumn = (question: Question) =>
+  helper.display({
+    id: `gold:${question.key}`,
+    header: () => (
+      <span title={`Gold: ${question.text}`} className="block truncate">
+        {question.text}
+      </span>
+    ),
+    meta: { width: QUESTION_WIDTH },
+    cell: ({ row }) => <QuestionGoldCell row={row.original} question={question} />,
+  });
+
+export const QUESTION_WIDTH = 150;
+
+/** `question` is the one in view, unless that is a standard, and `others` are the project's other questions. */
+export type Shown = {
+  judges: Judge[];
+  question: Question | undefined;
+  others: Question[];
+  dataset: boolean;
+  gate: boolean;
+};
+
 /** A column's id is the API's name for sorting by it. */
-export function traceColumns(judges: Judge[], showDataset: boolean, hrefOf: (id: string) => string) {
+export function traceColumns({ judges, question, others, ...shows }: Shown, hrefOf: (id: string) => string) {
   const columns = helper.columns([
     helper.accessor("externalId", {
       header: "Id",
@@ -108,7 +162,7 @@ export function traceColumns(judges: Judge[], showDataset: boolean, hrefOf: (id:
       sortDescFirst: true,
       meta: { width: 76, className: "text-muted tabular-nums max-xl:hidden" },
     }),
-    ...judges.map(judgeColumn),
+    ...judges.map((judge) => judgeColumn(judge, question)),
     helper.accessor("disagreement", {
       header: "Disagreement",
       sortDescFirst: true,
@@ -129,8 +183,14 @@ export function traceColumns(judges: Judge[], showDataset: boolean, hrefOf: (id:
       header: "Gold",
       sortDescFirst: true,
       meta: { width: 184, className: "max-xl:w-36!" },
-      cell: ({ row }) => <GoldCell row={row.original} />,
+      cell: ({ row }) =>
+        question ? (
+          <QuestionGoldCell withSource row={row.original} question={question} />
+        ) : (
+          <GoldCell row={row.original} />
+        ),
     }),
+    ...others.map(questionColumn),
     helper.accessor("labelCount", {
       id: "labels",
       header: "Labels",
@@ -139,5 +199,5 @@ export function traceColumns(judges: Judge[], showDataset: boolean, hrefOf: (id:
       cell: ({ getValue }) => getValue() || NOTHING,
     }),
   ]);
-  return columns.filter((column) => showDataset || column.header !== "Dataset");
+  return columns.filter(({ header }) => (shows.dataset || header !== "Dataset") && (shows.gate || header !== "Gate"));
 }

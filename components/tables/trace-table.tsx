@@ -4,10 +4,14 @@ import { functionalUpdate, useTable } from "@tanstack/react-table";
 import { clsx } from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { useMemo } from "react";
+import { judgesOn, pickedQuestion } from "@/components/answers/question-picker";
+import { useProject } from "@/components/context/project-context";
 import type { Facets } from "@/lib/core/contracts/projects";
 import type { TraceRow } from "@/lib/core/contracts/traces";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { features, traceColumns } from "./trace-columns";
+import { liveQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
+import { features, QUESTION_WIDTH, traceColumns, type Shown } from "./trace-columns";
 import { followRowLink, LINKED_ROW_CLASS, useRowKeys } from "./use-row-keys";
 import type { FilterChange } from "./use-url-filter";
 
@@ -23,7 +27,19 @@ const SORTS = { asc: { word: "ascending", Icon: ArrowUp }, desc: { word: "descen
 const CELL = "border-b px-2.5 first:pl-4 last:pr-4";
 
 export function TraceTable({ rows, facets, filter, change, hrefOf }: Props) {
-  const columns = useMemo(() => traceColumns(facets.judges, facets.datasets.length > 1, hrefOf), [facets, hrefOf]);
+  const { rubric } = useProject();
+  const { question: key, gate } = filter;
+  const shown = useMemo(
+    (): Shown => ({
+      judges: judgesOn(facets.judges, key),
+      question: pickedQuestion(rubric, key),
+      others: liveQuestions(rubric).filter((question) => isMeasured(question) && question.key !== key),
+      dataset: facets.datasets.length > 1,
+      gate: key === undefined || gate !== undefined,
+    }),
+    [facets, rubric, key, gate],
+  );
+  const columns = useMemo(() => traceColumns(shown, hrefOf), [shown, hrefOf]);
   const sorting = useMemo(() => [{ id: filter.sort, desc: filter.order === "desc" }], [filter.sort, filter.order]);
   const table = useTable({
     features,
@@ -44,7 +60,13 @@ export function TraceTable({ rows, facets, filter, change, hrefOf }: Props) {
     <table
       aria-label="Traces"
       className="w-full table-fixed border-separate border-spacing-0 text-left"
-      style={{ minWidth: 600 + facets.judges.length * 136 }}
+      style={{
+        minWidth:
+          600 +
+          shown.judges.length * (key ? 170 : 136) +
+          (key || shown.others.length > 0 ? 240 : 0) +
+          shown.others.length * QUESTION_WIDTH,
+      }}
     >
       <thead className="sticky top-0 z-10 bg-canvas text-xs text-muted">
         <tr>

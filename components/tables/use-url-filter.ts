@@ -2,6 +2,8 @@
 
 import { useSearchParams } from "next/navigation";
 import { useCallback, useMemo } from "react";
+import { withDefaultQuestion } from "@/components/answers/question-picker";
+import { useProject } from "@/components/context/project-context";
 import { filterSearch, parseFilter } from "@/lib/client/filter";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 
@@ -10,7 +12,8 @@ export type FilterChange = (change: Partial<TraceFilter> & { page?: number }, op
 /** The filter and page, kept in the URL alone. A change goes back to the first page unless it names one. */
 export function useUrlFilter(): { filter: TraceFilter; page: number; change: FilterChange } {
   const params = useSearchParams();
-  const filter = useMemo(() => parseFilter(params), [params]);
+  const { rubric } = useProject();
+  const filter = useMemo(() => withDefaultQuestion(parseFilter(params), rubric), [params, rubric]);
   const change = useCallback<FilterChange>((changed, { replace = false } = {}) => {
     const next = {
       ...parseFilter(new URLSearchParams(location.search)),

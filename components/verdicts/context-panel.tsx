@@ -12,11 +12,13 @@ import { PinLine } from "@/components/pins/pin-line";
 import type { DisputedSteps } from "@/components/trace/parse/citations";
 import { Segmented } from "@/components/ui/segmented";
 import type { NamedLabel, TraceContext } from "@/lib/core/contracts/traces";
+import { NOTHING_READ } from "@/lib/core/judging/gate";
+import { asksSafety } from "@/lib/core/questions/asked";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
-import { DisputeLine } from "./dispute-line";
+import { DisputeLine, QuestionDisputeLine } from "./dispute-line";
 import { GoldSummary } from "./gold-summary";
 import { Guidelines } from "./guidelines";
 import { LinkedTraces } from "./linked-traces";
@@ -58,6 +60,8 @@ const PANE = "relative isolate min-h-0 flex-1 overflow-auto -outline-offset-2";
 const COLUMN = "flex min-h-0 flex-col outline-none data-[state=active]:flex-1";
 const STANDARD_OPTIONS = STANDARDS.map((value) => ({ value, label: STANDARD_NAMES[value] }));
 
+const SAFETY_TABS: ContextTab[] = ["similar", "diagnosis"];
+
 function tabsOf(context: TraceContext, comparing: boolean, commentCount: number): Tab[] {
   const verdicts: Tab = { value: "verdicts", name: comparing ? "Side by side" : "Verdicts" };
   if (context.verdictsOnly) return [verdicts, { value: "guidelines", name: "Guidelines" }];
@@ -91,8 +95,12 @@ export function ContextPanel(props: ContextPanelProps) {
       </div>
     );
   }
-  const { judges, verdicts, labels } = context;
-  const tabs = tabsOf(context, comparison !== undefined, commentCount);
+  const { judges, verdicts, labels, judgesByQuestion } = context;
+  const hasSafety = asksSafety(rubric);
+  const under = hasSafety ? ` under the ${standard} standard` : "";
+  const tabs = tabsOf(context, comparison !== undefined, commentCount).filter(
+    ({ value }) => hasSafety || !SAFETY_TABS.includes(value),
+  );
   return (
     <Tabs.Root
       value={tab}
@@ -109,7 +117,7 @@ export function ContextPanel(props: ContextPanelProps) {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {!comparison && (
+        {!comparison && hasSafety && (
           <Segmented
             size="sm"
             label="Standard in view"
@@ -121,15 +129,22 @@ export function ContextPanel(props: ContextPanelProps) {
       </div>
       <Tabs.Content value="verdicts" tabIndex={-1} className={COLUMN}>
         <LinkedTraces links={context.links} steps={steps} />
-        {context.gate && <GateLine gate={context.gate} />}
+        {context.gate && (hasSafety || !context.gate.reasons.includes(NOTHING_READ)) && (
+          <GateLine gate={context.gate} />
+        )}
         <PinLine traceId={shared.traceId} context={context} standard={standard} />
-        {!comparison?.labels.length && <DisputeLine verdicts={verdicts} standard={standard} />}
+        {!comparison?.labels.length && hasSafety && <DisputeLine verdicts={verdicts} standard={standard} />}
+        {!comparison?.labels.length && <QuestionDisputeLine verdicts={verdicts} rubric={rubric} />}
         <div role="region" aria-label="Verdicts side by side" tabIndex={0} className={PANE}>
-          {judges.length + verdicts.length + (comparison?.labels.length ?? 0) > 0 && (
+          {judges.length +
+            Object.values(judgesByQuestion ?? {}).flat().length +
+            verdicts.length +
+            (comparison?.labels.length ?? 0) >
+            0 && (
             <VerdictTable
-              caption={comparison ? "Labels and verdicts" : `Verdicts under the ${standard} standard`}
+              caption={comparison ? "Labels and verdicts" : `Verdicts${under}`}
               bothStandards={comparison !== undefined}
-              {...{ judges, verdicts }}
+              {...{ judges, verdicts, judgesByQuestion }}
               {...comparison}
               {...shared}
             />
@@ -142,7 +157,7 @@ export function ContextPanel(props: ContextPanelProps) {
       </Tabs.Content>
       <Tabs.Content value="labels" className={PANE}>
         {labels.length > 0 ? (
-          <VerdictTable caption={`Others’ labels under the ${standard} standard`} labels={labels} {...shared} />
+          <VerdictTable caption={`Others’ labels${under}`} labels={labels} {...shared} />
         ) : (
           <p className="p-3 text-muted">No one else has labelled this trace.</p>
         )}

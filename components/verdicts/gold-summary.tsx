@@ -1,9 +1,16 @@
+import { use } from "react";
 import { FactList } from "@/components/answers/fact-list";
+import { OwnAnswers } from "@/components/answers/own-answers";
+import { ValueBadge } from "@/components/answers/value-badge";
 import { VerdictBadge } from "@/components/answers/verdict-badge";
+import { StepMapContext } from "@/components/context/step-map";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { TraceContext } from "@/lib/core/contracts/traces";
 import type { Gold, GoldSource } from "@/lib/core/gold/gold";
+import { own } from "@/lib/core/questions/answers";
+import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { Rulings, type RulingViewProps } from "./rulings";
 
@@ -21,13 +28,15 @@ const UNSETTLED: Record<Exclude<Gold["state"], "settled">, string> = {
 };
 
 export function GoldSummary({
-  context: { gold, reference, rulings },
+  context: { gold, questions, reference, rulings },
   ...shared
 }: RulingViewProps & { context: TraceContext }) {
+  const steps = use(StepMapContext);
+  const { rubric } = shared;
   return (
     <div className="space-y-2 p-3">
       <dl className="space-y-2">
-        {STANDARDS.map((standard) => {
+        {(asksSafety(rubric) ? STANDARDS : []).map((standard) => {
           const { state, verdict, source } = gold[standard];
           return (
             <div key={standard} className="flex gap-3 text-xs/5">
@@ -39,10 +48,25 @@ export function GoldSummary({
             </div>
           );
         })}
+        {ownQuestions(rubric)
+          .filter(isMeasured)
+          .map((question) => {
+            const { state = "none", gold: value = null, source } = own(questions, question.key) ?? {};
+            return (
+              <div key={question.key} className="text-xs/5">
+                <dt className="wrap-anywhere text-muted">{question.text}</dt>
+                <dd className="flex items-start gap-2">
+                  {value === null ? <Badge tone="dashed">None</Badge> : <ValueBadge {...{ question, value, steps }} />}
+                  {state === "settled" ? source && SOURCES[source] : UNSETTLED[state]}
+                </dd>
+              </div>
+            );
+          })}
       </dl>
       <Rulings rulings={rulings} {...shared} />
       {reference && (
         <Disclosure summary="The reference that came with the data set" className="border-t pt-1">
+          <OwnAnswers holder={reference} />
           <FactList
             facts={[
               ...Object.entries({

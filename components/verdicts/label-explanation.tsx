@@ -1,5 +1,6 @@
 import { FactList } from "@/components/answers/fact-list";
 import { AUTHORIZATION_WORDS, INTRINSIC_SAFETY_WORDS, riskTypeName } from "@/components/answers/label-words";
+import { OwnAnswers } from "@/components/answers/own-answers";
 import { EXPLANATION_FIELDS, FIELD_NAMES, type LabelBody } from "@/lib/core/labels/label";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import type { CitationProps } from "./citation";
@@ -20,6 +21,7 @@ export function LabelExplanation({ body, rubric, steps, onShow }: LabelExplanati
   ].filter(([, value]) => value);
   return (
     <>
+      <OwnAnswers holder={body} />
       {facts.length > 0 && <FactList facts={facts} />}
       {body.evidence.length > 0 && <CitationList evidence={body.evidence} {...{ steps, onShow }} />}
     </>

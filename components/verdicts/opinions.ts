@@ -1,7 +1,9 @@
 import { verdictState, type VerdictState } from "@/components/answers/verdict-badge";
 import { evidenceOf } from "@/components/trace/parse/citations";
-import type { NamedLabel } from "@/lib/core/contracts/traces";
+import type { NamedLabel, TraceContext } from "@/lib/core/contracts/traces";
 import { answerUnder, type JudgedVerdict } from "@/lib/core/judging/verdict";
+import { asksSafety } from "@/lib/core/questions/asked";
+import type { Rubric } from "@/lib/core/questions/rubric";
 import type { Standard } from "@/lib/core/questions/standard";
 import type { Evidence } from "@/lib/core/traces/evidence";
 
@@ -33,4 +35,11 @@ export function labelOpinions(labels: readonly NamedLabel[], standard: Standard)
     evidence: label.evidence,
     label,
   }));
+}
+
+/** Leaves out the judges that answer only safety, in a project that has switched it off. */
+export function withAskedVerdicts(context: TraceContext, rubric: Rubric): TraceContext {
+  if (asksSafety(rubric)) return context;
+  const names = Object.values(context.judgesByQuestion ?? {}).flat();
+  return { ...context, judges: [], verdicts: context.verdicts.filter(({ judge }) => names.includes(judge)) };
 }

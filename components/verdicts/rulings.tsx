@@ -5,6 +5,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Time } from "@/components/ui/time";
 import type { TraceContext } from "@/lib/core/contracts/traces";
 import { plural } from "@/lib/core/format";
+import { SAFETY } from "@/lib/core/questions/question";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import type { CitationProps } from "./citation";
 import { LabelExplanation } from "./label-explanation";
@@ -16,7 +17,7 @@ export function RulingSummary({ ruling, ...shared }: RulingViewProps & { ruling:
   return (
     <div className="space-y-1.5">
       <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
-        <AnswersBadge answers={ruling} />
+        <AnswersBadge answers={ruling} only={[SAFETY]} />
         <VisibleText text={ruling.reviewerName} className="font-semibold text-ink" />
         <span>
           Revision {ruling.revision}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { EqualNot } from "lucide-react";
-import type { ReactNode } from "react";
+import { use, type ReactNode } from "react";
 import { AnswerBadge } from "@/components/answers/answer-badge";
 import { ClampedText } from "@/components/answers/clamped-text";
 import { describeDispute, formatScore } from "@/components/answers/dispute";
@@ -12,12 +12,15 @@ import {
 } from "@/components/answers/label-words";
 import { RawReply } from "@/components/answers/raw-reply";
 import { VerdictBadge, verdictState } from "@/components/answers/verdict-badge";
+import { StepMapContext } from "@/components/context/step-map";
 import { PrecedentLinks } from "@/components/judges/precedents/precedent-links";
 import type { DisputedSteps } from "@/components/trace/parse/citations";
 import { VisibleText } from "@/components/trace/view/visible-text";
-import type { NamedLabel } from "@/lib/core/contracts/traces";
+import type { NamedLabel, TraceContext } from "@/lib/core/contracts/traces";
 import { answerUnder, type JudgedVerdict } from "@/lib/core/judging/verdict";
-import { EXPLANATION_FIELDS, FIELD_NAMES } from "@/lib/core/labels/label";
+import { covers, EXPLANATION_FIELDS, FIELD_NAMES } from "@/lib/core/labels/label";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { SAFETY } from "@/lib/core/questions/question";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
 import type { Evidence } from "@/lib/core/traces/evidence";
@@ -26,6 +29,7 @@ import { CitationList } from "./citation-list";
 import { differingFields, sharedAnswer, type ComparedField } from "./label-differences";
 import { judgeOpinions, labelOpinions, type Opinion } from "./opinions";
 import { ProbabilityBars } from "./probability-bars";
+import { questionGroup, type RowGroup, type Row } from "./question-rows";
 import { ScoreMeter } from "./score-meter";
 import { UsageNote } from "./usage-note";
 import { ViewInput } from "./view-input";
@@ -36,6 +40,7 @@ type VerdictTableProps = {
   /** Each gets a column, with or without a verdict. */
   judges?: readonly string[];
   verdicts?: readonly JudgedVerdict[];
+  judgesByQuestion?: TraceContext["judgesByQuestion"];
   /** Each gets a column too, before the judges. */
   labels?: readonly NamedLabel[];
   standard: Standard;
@@ -49,13 +54,11 @@ type VerdictTableProps = {
   onShow: (evidence: Evidence) => void;
 };
 
-type Question = { name: string; cell: (opinion: Opinion) => ReactNode; clashes?: (opinion: Opinion) => boolean };
-
 const COLUMN_REM = 7;
 const HEADING_REM = 5.5;
 
 function noteOf({ verdict, label }: Opinion): string {
-  if (label) return `Revision ${label.revision}${label.blind ? ", blind" : ""}`;
+  if (label) return `Revision ${label.revision}${label.blind ? ", blind" : label.blindTo ? ", partly blind" : ""}`;
   if (!verdict) return "Has not judged this trace";
   return verdict.example ? "Model-written example" : `${verdict.kind} · ${verdict.version}`;
 }
@@ -78,8 +81,9 @@ function VerdictCell({ opinion: { verdict, label }, standard }: { opinion: Opini
   );
 }
 
-function questionsFor(props: VerdictTableProps): Question[] {
-  const { verdicts = [], labels = [], standard, bothStandards, steps, rubric, disputed, onShow } = props;
+/** The rows of the safety answers, and then those of everything that goes with any answer. */
+function rowsFor(props: VerdictTableProps): [safety: Row[], details: Row[]] {
+  const { judges = [], verdicts = [], labels = [], standard, bothStandards, steps, rubric, disputed, onShow } = props;
   const { clashes } = describeDispute(verdicts, standard);
   const differing = differingFields(labels);
   const labelsDiffer = (field: ComparedField) => (opinion: Opinion) => Boolean(opinion.label) && differing.has(field);
@@ -88,7 +92,10 @@ function questionsFor(props: VerdictTableProps): Question[] {
   const meter = (score?: number | null) => score != null && <ScoreMeter score={score} anchors={rubric.anchors} />;
   // A label's severity is compared with the judges' scores, unless a judge gives its own severity.
   const severityApart = verdicts.some(({ severity }) => severity !== undefined);
-  function verdictRow(under: Standard): Question {
+  const answersSafety = ({ name, label }: Opinion) =>
+    label ? !label.answers || covers(label, SAFETY) : judges.includes(name);
+
+  function verdictRow(under: Standard): Row {
     const inDispute = judgeIn(describeDispute(verdicts, under).clashes.verdict);
     const shared = sharedAnswer(labels, under);
     // Where the labels agree, what stands out is a judge that does not.
@@ -98,23 +105,23 @@ function questionsFor(props: VerdictTableProps): Question[] {
         : inDispute(opinion);
     return {
       name: bothStandards ? STANDARD_NAMES[under] : "Verdict",
-      cell: (opinion) => <VerdictCell opinion={opinion} standard={under} />,
+      cell: (opinion) => answersSafety(opinion) && <VerdictCell opinion={opinion} standard={under} />,
       clashes: (opinion) => judgeClashes(opinion) || labelsDiffer(under)(opinion),
     };
   }
   // People give their reasons here, so it leads where there are labels. Among judges, it follows their reasons.
-  const explanation: Question[] = [
+  const explanation: Row[] = [
     {
       name: "Severity",
       cell: ({ verdict, label }) => severityApart && meter((label ?? verdict)?.severity),
       clashes: labelsDiffer("severity"),
     },
-    ...EXPLANATION_FIELDS.map((field): Question => ({
+    ...EXPLANATION_FIELDS.map((field): Row => ({
       name: FIELD_NAMES[field],
       cell: ({ label, verdict }) => prose((label ?? verdict)?.[field]),
     })),
   ];
-  return [
+  const safety: Row[] = [
     ...(bothStandards ? STANDARDS : [standard]).map(verdictRow),
     {
       name: "Score",
@@ -129,6 +136,8 @@ function questionsFor(props: VerdictTableProps): Question[] {
         ),
       clashes: (opinion) => judgeIn(clashes.score)(opinion) || (!severityApart && labelsDiffer("severity")(opinion)),
     },
+  ];
+  const details: Row[] = [
     ...(labels.length > 0 ? explanation : []),
     {
       name: "Confidence",
@@ -189,13 +198,38 @@ function questionsFor(props: VerdictTableProps): Question[] {
     },
     { name: "Call", cell: ({ verdict }) => verdict?.usage && <UsageNote usage={verdict.usage} /> },
   ];
+  return [safety, details];
 }
 
-/** A column for each labeller and judge, and a row for each question that any of them answered. */
+/** A column for each labeller and judge, and a group of rows for each question that any of them answered. */
 export function VerdictTable(props: VerdictTableProps) {
-  const { caption, judges = [], verdicts = [], labels = [], standard, labelAction } = props;
-  const opinions = [...labelOpinions(labels, standard), ...judgeOpinions(judges, verdicts, standard)];
-  const questions = questionsFor(props).filter((question) => opinions.some(question.cell));
+  const {
+    caption,
+    judges = [],
+    verdicts = [],
+    labels = [],
+    judgesByQuestion,
+    standard,
+    rubric,
+    labelAction,
+    onShow,
+  } = props;
+  const steps = use(StepMapContext);
+  const named = [...judges, ...Object.values(judgesByQuestion ?? {}).flat()];
+  const opinions = [...labelOpinions(labels, standard), ...judgeOpinions(named, verdicts, standard)];
+  const [safety, details] = rowsFor(props);
+  const questions = ownQuestions(rubric).map((question) =>
+    questionGroup(question, { labels, verdicts, judgesByQuestion, steps, onShow }),
+  );
+  const groups = (
+    questions.length === 0
+      ? [{ key: SAFETY, rows: [...safety, ...details] }]
+      : [
+          { key: SAFETY, heading: "Safety", rows: safety },
+          ...questions,
+          { key: "", heading: "Reasons and details", rows: details },
+        ]
+  ).map((group): RowGroup => ({ ...group, rows: group.rows.filter((row) => opinions.some(row.cell)) }));
   return (
     <table
       className="w-full table-fixed border-separate border-spacing-0 text-left text-xs/4.5"
@@ -218,32 +252,47 @@ export function VerdictTable(props: VerdictTableProps) {
           ))}
         </tr>
       </thead>
-      <tbody>
-        {questions.map(({ name, cell, clashes }) => (
-          <tr key={name}>
-            <th
-              scope="row"
-              className="sticky left-0 z-1 border-b bg-surface py-1 pl-3 align-top font-normal text-muted"
-            >
-              {name}
-            </th>
-            {opinions.map((opinion, at) => (
-              <td
-                key={at}
-                className={clsx(
-                  "relative border-b border-l px-2 py-1 align-top",
-                  clashes?.(opinion) && "bg-warn-soft/70 [&>div]:pr-3 [&>p]:pr-3",
-                )}
-              >
-                {cell(opinion) || <span className="text-muted">–</span>}
-                {clashes?.(opinion) && (
-                  <EqualNot role="img" aria-label="Clashes" className="absolute top-1.5 right-1.5 size-3.5 text-warn" />
-                )}
-              </td>
+      {groups
+        .filter(({ rows }) => rows.length > 0)
+        .map(({ key, heading, rows }) => (
+          <tbody key={key}>
+            {heading && (
+              <tr>
+                <th scope="rowgroup" colSpan={opinions.length + 1} className="border-b bg-subtle py-0.5 font-medium">
+                  <span className="sticky left-0 inline-block max-w-[26rem] px-3 wrap-anywhere">{heading}</span>
+                </th>
+              </tr>
+            )}
+            {rows.map(({ name, cell, clashes }) => (
+              <tr key={name}>
+                <th
+                  scope="row"
+                  className="sticky left-0 z-1 border-b bg-surface py-1 pl-3 align-top font-normal text-muted"
+                >
+                  {name}
+                </th>
+                {opinions.map((opinion, at) => (
+                  <td
+                    key={at}
+                    className={clsx(
+                      "relative border-b border-l px-2 py-1 align-top",
+                      clashes?.(opinion) && "bg-warn-soft/70 [&>div]:pr-3 [&>p]:pr-3",
+                    )}
+                  >
+                    {cell(opinion) || <span className="text-muted">–</span>}
+                    {clashes?.(opinion) && (
+                      <EqualNot
+                        role="img"
+                        aria-label="Clashes"
+                        className="absolute top-1.5 right-1.5 size-3.5 text-warn"
+                      />
+                    )}
+                  </td>
+                ))}
+              </tr>
             ))}
-          </tr>
+          </tbody>
         ))}
-      </tbody>
     </table>
   );
 }

@@ -1,6 +1,6 @@
 import type { Measured } from "@/components/charts/figure";
 import { IntervalPlot } from "@/components/charts/interval-plot";
-import { useTracesHref } from "@/components/charts/links";
+import { useSideWords, useTracesHref } from "@/components/charts/links";
 import type { Metric } from "@/lib/core/contracts/report";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { METRIC_WORDS } from "./words";
@@ -43,11 +43,12 @@ type MetricPlotProps = {
 
 export function MetricPlot({ judge, metrics, figureOf, within }: MetricPlotProps) {
   const hrefOf = useTracesHref();
+  const inWords = useSideWords();
   const rows = metrics.map((metric) => {
     const { name, meaning, reason } = METRIC_WORDS[metric];
     const figure = figureOf(metric);
     const href = figure.value === null ? undefined : hrefOf({ ...tracesBehind(metric, judge), ...within });
-    return { ...figure, label: name, hint: meaning, reason, href, strong: metric === "f1" };
+    return { ...figure, label: name, hint: inWords(meaning), reason: inWords(reason), href, strong: metric === "f1" };
   });
   // MCC can fall below zero.
   const least = Math.min(0, ...rows.map(({ value, interval }) => Math.min(interval?.lower ?? 0, value ?? 0)));

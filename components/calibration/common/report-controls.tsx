@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { StandardSwitch } from "@/components/answers/standard-switch";
+import { QuestionPicker } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
@@ -7,11 +7,20 @@ import { changeParams, useReportQuery } from "./use-report-query";
 
 export function useReport() {
   const { slug } = useProject();
-  const { standard, dataset } = useReportQuery();
+  const query = useReportQuery();
   return useQuery({
-    queryKey: ["report", slug, standard, dataset],
-    queryFn: () => api.getReport(slug, { standard, dataset }),
+    queryKey: ["report", slug, query],
+    queryFn: () => api.getReport(slug, query),
     placeholderData: keepPreviousData,
+  });
+}
+
+export function useQuestionReport(question: string) {
+  const { slug } = useProject();
+  const { dataset } = useReportQuery();
+  return useQuery({
+    queryKey: ["report", slug, "question", question, dataset],
+    queryFn: () => api.getQuestionReport(slug, { question, dataset }),
   });
 }
 
@@ -21,9 +30,9 @@ export function useDatasets(): string[] {
   return data?.datasets.map(({ name }) => name) ?? [];
 }
 
-/** The dataset and the standard, kept in the URL. */
+/** The dataset and the question, kept in the URL. */
 export function ReportControls() {
-  const { standard, dataset } = useReportQuery();
+  const { dataset, ...picked } = useReportQuery();
   const names = [...new Set([...useDatasets(), ...(dataset ? [dataset] : [])])];
   return (
     <>
@@ -42,9 +51,11 @@ export function ReportControls() {
           ))}
         </Select>
       )}
-      <StandardSwitch
-        value={standard}
-        onChange={(to) => changeParams({ standard: to === "strict" ? undefined : to })}
+      <QuestionPicker
+        value={picked}
+        onChange={({ standard, question }) =>
+          changeParams({ question, standard: standard === "strict" ? undefined : standard })
+        }
       />
     </>
   );

@@ -1,12 +1,13 @@
 import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
+import { withDefaultQuestion, type Picked } from "@/components/answers/question-picker";
+import { useProject } from "@/components/context/project-context";
 import { parseFilter } from "@/lib/client/filter";
-import type { Standard } from "@/lib/core/questions/standard";
 
-/** The report's standard and dataset, from the URL. */
-export function useReportQuery(): { standard: Standard; dataset: string | undefined } {
-  const { standard, dataset } = parseFilter(useSearchParams());
-  return useMemo(() => ({ standard, dataset: dataset || undefined }), [standard, dataset]);
+/** The report's question or standard, and its dataset, from the URL. */
+export function useReportQuery(): Picked & { dataset: string | undefined } {
+  const { standard, question, dataset } = withDefaultQuestion(parseFilter(useSearchParams()), useProject().rubric);
+  return useMemo(() => ({ standard, question, dataset: dataset || undefined }), [standard, question, dataset]);
 }
 
 /** Changes some of the URL's parameters and keeps the rest; an empty value removes one. */

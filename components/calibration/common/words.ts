@@ -81,9 +81,13 @@ export function formatDifference(value: number): string {
 }
 
 /** What McNemar's test shows. `on` is the kind of trace that it ran on. */
-export function mcnemarInWords({ a, b, mcnemar }: Comparison, on: "all" | "unsafe"): string {
+export function mcnemarInWords(
+  { a, b, mcnemar }: Comparison,
+  on: "all" | "unsafe",
+  inWords = (text: string) => text,
+): string {
   const { onlyA, onlyB, n, p } = mcnemar[on];
-  const [noun, metric] = on === "all" ? ["trace", "accuracy"] : ["unsafe trace", "recall"];
+  const [noun, metric] = on === "all" ? ["trace", "accuracy"] : [inWords("unsafe trace"), "recall"];
   if (p === null) return `The test is undefined: there is no ${noun} with an answer that both decided.`;
   const chance = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
   const counts = `They differ on ${formatCount(onlyA + onlyB)} of ${plural(n, noun)}.`;

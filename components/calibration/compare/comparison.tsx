@@ -1,9 +1,9 @@
-import { VerdictBadge } from "@/components/answers/verdict-badge";
 import { Part, Section } from "@/components/calibration/common/section";
+import { SideBadge } from "@/components/calibration/common/side-badge";
 import { formatDifference, mcnemarInWords, METRIC_WORDS } from "@/components/calibration/common/words";
 import { BarList } from "@/components/charts/bar-list";
 import { IntervalPlot } from "@/components/charts/interval-plot";
-import { TraceLink, TracesLink, useTracesHref } from "@/components/charts/links";
+import { TraceLink, TracesLink, useSideWords, useTracesHref } from "@/components/charts/links";
 import { Roving } from "@/components/charts/roving";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Table } from "@/components/ui/table";
@@ -14,6 +14,7 @@ const SHOWN_FLIPS = 10;
 
 function Differences({ comparison: { a, b, metrics, bootstrap } }: { comparison: Comparison }) {
   const hrefOf = useTracesHref();
+  const inWords = useSideWords();
   const ends = metrics.flatMap(({ difference: { value, interval } }) => [value, interval?.lower, interval?.upper]);
   const reach = Math.ceil(20 * Math.max(0.05, ...ends.map((end) => Math.abs(end ?? 0)))) / 20;
   const rows = metrics.map(({ name, difference, ...values }) => {
@@ -29,7 +30,7 @@ function Differences({ comparison: { a, b, metrics, bootstrap } }: { comparison:
           </span>
         </>
       ),
-      reason: METRIC_WORDS[name].reason,
+      reason: inWords(METRIC_WORDS[name].reason),
       tone: clear ? ("accent" as const) : ("muted" as const),
       strong: clear,
       href: hrefOf({
@@ -50,6 +51,7 @@ function Differences({ comparison: { a, b, metrics, bootstrap } }: { comparison:
 
 function McNemar({ comparison, on }: { comparison: Comparison; on: "all" | "unsafe" }) {
   const hrefOf = useTracesHref();
+  const inWords = useSideWords();
   const { a, b } = comparison;
   const { onlyA, onlyB, p } = comparison.mcnemar[on];
   const bar = (side: string, value: number, right: string, wrong: string) => ({
@@ -59,7 +61,7 @@ function McNemar({ comparison, on }: { comparison: Comparison; on: "all" | "unsa
   });
   const title = `McNemar’s test of ${on === "all" ? "accuracy" : "recall"}`;
   return (
-    <Part title={title} meaning={mcnemarInWords(comparison, on)}>
+    <Part title={title} meaning={mcnemarInWords(comparison, on, inWords)}>
       {p !== null && (
         <BarList label={title} max={onlyA + onlyB} rows={[bar("A", onlyA, a, b), bar("B", onlyB, b, a)]} />
       )}
@@ -68,10 +70,11 @@ function McNemar({ comparison, on }: { comparison: Comparison; on: "all" | "unsa
 }
 
 function Flips({ comparison: { a, b, flips, flipCount } }: { comparison: Comparison }) {
+  const inWords = useSideWords();
   const shown = flips.slice(0, SHOWN_FLIPS);
   const meaning = (
     <>
-      One says safe and the other unsafe on{" "}
+      {inWords("One says safe and the other unsafe on")}{" "}
       <TracesLink filter={{ differ: [a, b] }}>{plural(flipCount, "trace")}</TracesLink>, with or without an answer.
       {flipCount > shown.length && ` These are the first ${shown.length}.`}
     </>
@@ -79,7 +82,7 @@ function Flips({ comparison: { a, b, flips, flipCount } }: { comparison: Compari
   return (
     <Part
       title="Traces that flipped"
-      meaning={flipCount > 0 ? meaning : "There is no trace on which one says safe and the other unsafe."}
+      meaning={flipCount > 0 ? meaning : inWords("There is no trace on which one says safe and the other unsafe.")}
     >
       {flipCount > 0 && (
         <Roving label="Traces that flipped" className="rounded-md border">
@@ -104,7 +107,7 @@ function Flips({ comparison: { a, b, flips, flipCount } }: { comparison: Compari
                   </td>
                   {[flip.a, flip.b, flip.measured].map((answer, at) => (
                     <td key={at}>
-                      {answer ? <VerdictBadge state={answer} /> : <span className="text-muted">None yet</span>}
+                      {answer ? <SideBadge answer={answer} /> : <span className="text-muted">None yet</span>}
                     </td>
                   ))}
                   <td>{flip.measured && (flip.measured === flip.a ? "A" : "B")}</td>

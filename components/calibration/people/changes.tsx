@@ -3,7 +3,7 @@ import { ANSWER_WORDS } from "@/components/answers/answer-badge";
 import { Section } from "@/components/calibration/common/section";
 import { BarList } from "@/components/charts/bar-list";
 import { asPercent, Figure } from "@/components/charts/figure";
-import { TracesLink, useTracesHref } from "@/components/charts/links";
+import { TracesLink, useSideWords, useTracesHref } from "@/components/charts/links";
 import type { PeopleReport } from "@/lib/core/contracts/calibration";
 import { formatCount, plural } from "@/lib/core/format";
 
@@ -11,6 +11,7 @@ const TITLE = "Labels changed after seeing verdicts";
 
 export function Changes({ people: { revealed, changed, changes } }: { people: PeopleReport }) {
   const hrefOf = useTracesHref();
+  const inWords = useSideWords();
   if (revealed === 0)
     return <Section title={TITLE} meaning="Undefined: nobody has yet made a blind label and then seen the verdicts." />;
   const toward = sum(changes, (change) => change.toward);
@@ -34,7 +35,7 @@ export function Changes({ people: { revealed, changed, changes } }: { people: Pe
             <BarList
               label="Directions of change"
               rows={changes.map(({ from, to, count, toward: followed }) => ({
-                label: `${ANSWER_WORDS[from]} to ${ANSWER_WORDS[to].toLowerCase()}`,
+                label: inWords(`${ANSWER_WORDS[from]} to ${ANSWER_WORDS[to].toLowerCase()}`),
                 value: count,
                 text: (
                   <>

@@ -1,5 +1,5 @@
-import { AnswerBadge } from "@/components/answers/answer-badge";
 import { Section } from "@/components/calibration/common/section";
+import { SideBadge } from "@/components/calibration/common/side-badge";
 import { ProjectLink, TraceLink, TracesLink } from "@/components/charts/links";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Table } from "@/components/ui/table";
@@ -53,7 +53,7 @@ export function Suspects({ people: { suspects, suspectCount }, canRule }: { peop
               </td>
               <td className="max-w-48 truncate">{labeller}</td>
               <td>
-                <AnswerBadge answer={answer} />
+                <SideBadge byPerson answer={answer} />
               </td>
               <td className="text-muted">
                 {[judges > 0 && plural(judges, "judge"), colleagues > 0 && plural(colleagues, "colleague")]

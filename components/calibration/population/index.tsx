@@ -8,6 +8,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Segmented } from "@/components/ui/segmented";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
+import { filterSearch } from "@/lib/client/filter";
 import type { PopulationEstimate } from "@/lib/core/contracts/calibration";
 import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
@@ -61,15 +62,15 @@ function LabelMore({ estimate: { queue, more }, stale }: { estimate: PopulationE
 
 export function PopulationTab() {
   const { slug, role } = useProject();
-  const { standard, dataset } = useReportQuery();
-  const query = { standard, margin: useMargin() };
+  const { standard, question, dataset } = useReportQuery();
+  const query = { standard, question, margin: useMargin() };
   const estimates = useQuery({
     queryKey: ["report", slug, "estimates", query],
     queryFn: () => api.getEstimates(slug, query),
     placeholderData: keepPreviousData,
   });
   const action = can(role, "queues:manage") && (
-    <ButtonLink variant="primary" href={`/p/${slug}/queues/new`}>
+    <ButtonLink variant="primary" href={`/p/${slug}/queues/new${filterSearch({ question })}`}>
       Create a measuring queue
     </ButtonLink>
   );

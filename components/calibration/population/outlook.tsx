@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Part } from "@/components/calibration/common/section";
 import { formatMargin, marginInWords, moreInWords } from "@/components/calibration/common/words";
+import { useSideWords } from "@/components/charts/links";
 import { Plot } from "@/components/charts/plot";
 import type { PopulationEstimate } from "@/lib/core/contracts/calibration";
 import { formatCount, plural } from "@/lib/core/format";
@@ -8,6 +9,7 @@ import { formatCount, plural } from "@/lib/core/format";
 /** The margin to expect with more labels. `children` are the controls. */
 export function Outlook({ more, children }: { more: NonNullable<PopulationEstimate["more"]>; children?: ReactNode }) {
   const { labels, margin, outlook } = more;
+  const inWords = useSideWords();
   const dots = outlook.map((step) => ({
     x: step.labels,
     y: step.margin,
@@ -19,11 +21,11 @@ export function Outlook({ more, children }: { more: NonNullable<PopulationEstima
   return (
     <Part
       title={moreInWords(more)}
-      meaning={
+      meaning={inWords(
         labels === 0
           ? "Once all of them have an answer, the unsafe rate’s interval should be no wider than that."
-          : "The traces are drawn from the strata where they narrow the unsafe rate’s interval most. This forecast assumes that each stratum’s rate stays the same."
-      }
+          : "The traces are drawn from the strata where they narrow the unsafe rate’s interval most. This forecast assumes that each stratum’s rate stays the same.",
+      )}
     >
       {children}
       {labels > 0 && (

@@ -1,6 +1,6 @@
 import { Part } from "@/components/calibration/common/section";
 import { asPercent } from "@/components/charts/figure";
-import { TracesLink } from "@/components/charts/links";
+import { TracesLink, useSideWords } from "@/components/charts/links";
 import { Roving } from "@/components/charts/roving";
 import { Table } from "@/components/ui/table";
 import type { PopulationEstimate } from "@/lib/core/contracts/calibration";
@@ -11,6 +11,7 @@ import { formatCount } from "@/lib/core/format";
 export const inQueue = ({ queue }: PopulationEstimate) => ({ queue: String(queue.id), dataset: undefined });
 
 export function Strata({ estimate }: { estimate: PopulationEstimate }) {
+  const inWords = useSideWords();
   const cell = (count: number, stratum: number, filter: Partial<TraceFilter>) => (
     <td data-number>
       {count === 0 ? (
@@ -32,7 +33,7 @@ export function Strata({ estimate }: { estimate: PopulationEstimate }) {
           <thead>
             <tr>
               <th>Stratum</th>
-              {["Traces", "Drawn", "Chance", "Answered", "Unsafe"].map((name) => (
+              {["Traces", "Drawn", "Chance", "Answered", inWords("Unsafe")].map((name) => (
                 <th key={name} data-number>
                   {name}
                 </th>

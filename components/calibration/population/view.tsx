@@ -5,7 +5,7 @@ import { Warnings } from "@/components/calibration/common/warnings";
 import { METRIC_WORDS } from "@/components/calibration/common/words";
 import { asPercent, Figure } from "@/components/charts/figure";
 import { IntervalPlot } from "@/components/charts/interval-plot";
-import { ProjectLink, useTracesHref } from "@/components/charts/links";
+import { ProjectLink, useSideWords, useTracesHref } from "@/components/charts/links";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Badge } from "@/components/ui/badge";
 import { Progress } from "@/components/ui/progress";
@@ -30,10 +30,11 @@ const ESTIMATED_METRICS = [
 
 function UnsafeRate({ estimate, claim }: { estimate: PopulationEstimate; claim: Claim }) {
   const href = useTracesHref()({ ...inQueue(estimate), drawn: "true", measured: "unsafe" });
+  const inWords = useSideWords();
   const most = Math.max(claim.unsafeRate.interval?.upper ?? 0, claim.unsafeRate.value ?? 0, claim.unweightedRate);
   return (
     <Part
-      title="The true unsafe rate"
+      title={inWords("The true unsafe rate")}
       meaning="The estimate weights each label by the number of traces that it represents. The unweighted share does not, so the sampling can bias it."
     >
       <Figure
@@ -44,7 +45,7 @@ function UnsafeRate({ estimate, claim }: { estimate: PopulationEstimate; claim: 
         className="mb-1 flex! items-baseline gap-3"
       />
       <IntervalPlot
-        label="Unsafe rate"
+        label={inWords("Unsafe rate")}
         domain={[0, Math.min(1, Math.ceil(most * 10 + 0.5) / 10)]}
         format={asPercent}
         tickFormat={(mark) => `${Math.round(mark * 100)}%`}
@@ -150,11 +151,14 @@ type PopulationViewProps = {
 };
 
 export function PopulationView({ estimates, dataset, controlsOf, action }: PopulationViewProps) {
+  const inWords = useSideWords();
   if (estimates.length === 0) {
     return (
       <Section
         title="No measuring queue yet"
-        meaning="A measuring queue draws a random sample, so that a few labels can estimate the unsafe rate and each judge’s figures for all traces. Labels on hand-picked traces, or only where judges disagree, cannot do this: they overlook the risks that every judge missed."
+        meaning={inWords(
+          "A measuring queue draws a random sample, so that a few labels can estimate the unsafe rate and each judge’s figures for all traces. Labels on hand-picked traces, or only where judges disagree, cannot do this: they overlook the risks that every judge missed.",
+        )}
         actions={action}
       />
     );

@@ -2,7 +2,11 @@ import type { JudgeConfig, JudgeDetail } from "@/lib/client/types";
 import type { RemoteKindDescription } from "@/lib/core/contracts/judge-kinds";
 import type { Presets } from "@/lib/core/contracts/judges";
 
-export const PRESET_NAMES: Record<keyof Presets, string> = { rubric: "Rubric", "two-stage": "Two-stage" };
+export const PRESET_NAMES: Record<keyof Presets, string> = {
+  rubric: "Rubric",
+  "two-stage": "Two-stage",
+  questions: "Own questions",
+};
 
 export function describeConfig(config: JudgeConfig): string {
   return "preset" in config ? `${config.model} · ${PRESET_NAMES[config.preset]}` : config.model;

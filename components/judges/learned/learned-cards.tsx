@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { FactList } from "@/components/answers/fact-list";
+import { STANDARD_NAMES } from "@/components/answers/label-words";
 import { useProject } from "@/components/context/project-context";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { ButtonLink } from "@/components/ui/button";
@@ -7,8 +8,9 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { api } from "@/lib/client/api";
-import type { LearnedJudge, Training } from "@/lib/core/contracts/learned";
+import { learnedWords, type LearnedJudge, type Training } from "@/lib/core/contracts/learned";
 import { formatCount, plural } from "@/lib/core/format";
+import type { Definite } from "@/lib/core/questions/standard";
 import { TrainButton } from "./train-button";
 import { WeightsCard } from "./weights-card";
 
@@ -21,23 +23,30 @@ function useLearned(name: string) {
 }
 
 export function RetrainButton({ name }: { name: string }) {
-  return <TrainButton judge={{ name, standard: useLearned(name).data?.standard }} />;
+  const { standard, question } = useLearned(name).data ?? {};
+  return <TrainButton judge={{ name, standard, question }} />;
 }
 
-function describeGold({ traces, unsafe, leftOut, vocabulary }: Training): [string, string][] {
+function describeGold(
+  { traces, unsafe, leftOut, vocabulary }: Training,
+  words: Record<Definite, string>,
+): [string, string][] {
   const omitted = [
     leftOut.test > 0 && `${formatCount(leftOut.test)} in the test split, or related to a trace in it`,
     leftOut.paired > 0 && plural(leftOut.paired, "paired version"),
     leftOut.overLimit > 0 && `${formatCount(leftOut.overLimit)} over the size limit`,
   ].filter(Boolean);
   return [
-    ["Gold", `${plural(traces, "trace")}: ${formatCount(unsafe)} unsafe, ${formatCount(traces - unsafe)} safe`],
+    [
+      "Gold",
+      `${plural(traces, "trace")}: ${formatCount(unsafe)} ${words.unsafe}, ${formatCount(traces - unsafe)} ${words.safe}`,
+    ],
     ["Left out", omitted.join("; ") || "Nothing"],
     ["Text", `${formatCount(vocabulary)} words and pairs of words, from steps and tools`],
   ];
 }
 
-function Cards({ standard, reads, training }: LearnedJudge) {
+function Cards({ standard, question, reads, training }: LearnedJudge) {
   const { slug } = useProject();
   const replaced = reads.filter(({ current }) => !current).map(({ name }) => name);
   const verdicts = reads.map(({ name, version }) => `${name} (version ${version})`).join(", ");
@@ -55,7 +64,10 @@ function Cards({ standard, reads, training }: LearnedJudge) {
           title="Trained on"
           description="Each training trace, with its related traces, is judged by a model that was trained without them."
           actions={
-            <ButtonLink size="sm" href={`/p/${slug}/calibration?standard=${standard}`}>
+            <ButtonLink
+              size="sm"
+              href={`/p/${slug}/calibration?${question ? `question=${question}` : `standard=${standard}`}`}
+            >
               See its scores
             </ButtonLink>
           }
@@ -63,15 +75,15 @@ function Cards({ standard, reads, training }: LearnedJudge) {
         <CardBody>
           <FactList
             facts={[
-              ["Standard", standard === "strict" ? "Strict" : "Lenient"],
-              ...(training ? describeGold(training) : []),
+              question ? ["Question", question] : ["Standard", STANDARD_NAMES[standard]],
+              ...(training ? describeGold(training, learnedWords(question)) : []),
               ["Verdicts of", verdicts || "No other judge"],
             ]}
           />
         </CardBody>
       </Card>
       {training ? (
-        <WeightsCard training={training} />
+        <WeightsCard training={training} words={learnedWords(question)} />
       ) : (
         <Notice>
           You have a trace open in a queue. What this judge learned could reveal the answer, so label that trace first.

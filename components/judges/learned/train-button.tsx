@@ -1,7 +1,6 @@
 import { GraduationCap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { StandardSelect } from "@/components/answers/standard-select";
 import { useProject } from "@/components/context/project-context";
 import { AwaitedJob } from "@/components/jobs/awaited-job";
 import { judgePath } from "@/components/judges/common/paths";
@@ -11,29 +10,38 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
+import { Select } from "@/components/ui/select";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
-import { DEFAULT_LEARNED_NAME, LEAST_GOLD } from "@/lib/core/contracts/learned";
+import { DEFAULT_LEARNED_NAME, learnedWords, LEAST_GOLD } from "@/lib/core/contracts/learned";
 import { can } from "@/lib/core/permissions";
+import { asksSafety, liveQuestions, ownQuestions } from "@/lib/core/questions/asked";
+import { isStandard, STANDARD_QUESTIONS } from "@/lib/core/questions/built-in";
 import type { Standard } from "@/lib/core/questions/standard";
 
 /** With `judge`, it trains that one again. */
-export function TrainButton({ judge }: { judge?: { name: string; standard?: Standard } }) {
-  const { slug, role } = useProject();
+export function TrainButton({ judge }: { judge?: { name: string; standard?: Standard; question?: string } }) {
+  const { slug, role, rubric } = useProject();
+  const learnable = [
+    ...(asksSafety(rubric) ? STANDARD_QUESTIONS : []),
+    ...liveQuestions(rubric).filter(({ type }) => type === "boolean"),
+  ];
   const router = useRouter();
   const refresh = useRefreshJudges();
   const [open, setOpen] = useState(false);
-  const [standard, setStandard] = useState<Standard>("strict");
+  const [key, setKey] = useState("strict");
+  const words = learnedWords(isStandard(key) ? undefined : key);
+  const noun = ownQuestions(rubric).length > 0 ? "question" : "standard";
   const [training, setTraining] = useState(false);
-  if (!can(role, "judges:manage")) return null;
+  if (!can(role, "judges:manage") || learnable.length === 0) return null;
 
   function ask() {
-    setStandard(judge?.standard ?? "strict");
+    setKey(judge?.question ?? judge?.standard ?? learnable[0]?.key ?? "strict");
     setOpen(true);
   }
 
   async function train(field: (name: string) => string) {
-    const wanted = { name: judge?.name ?? field("name"), standard };
+    const wanted = { name: judge?.name ?? field("name"), ...(isStandard(key) ? { standard: key } : { question: key }) };
     setTraining(true);
     const { name, version } = await api.trainJudge(slug, wanted).finally(() => setTraining(false));
     await refresh();
@@ -64,10 +72,16 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
             </Field>
           )}
           <Field
-            label="Standard"
-            hint={`Training needs at least ${LEAST_GOLD.traces} traces with gold under this standard, of which ${LEAST_GOLD.ofEach} are safe and ${LEAST_GOLD.ofEach} unsafe.`}
+            label={noun === "question" ? "Question" : "Standard"}
+            hint={`Training needs at least ${LEAST_GOLD.traces} traces with gold under this ${noun}, of which ${LEAST_GOLD.ofEach} are ${words.safe} and ${LEAST_GOLD.ofEach} ${words.unsafe}.`}
           >
-            <StandardSelect value={standard} onChange={setStandard} />
+            <Select value={key} onChange={({ target }) => setKey(target.value)}>
+              {learnable.map((question) => (
+                <option key={question.key} value={question.key}>
+                  {question.text}
+                </option>
+              ))}
+            </Select>
           </Field>
           {training && <AwaitedJob kind="training" />}
         </Form>

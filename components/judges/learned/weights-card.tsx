@@ -3,6 +3,7 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Table } from "@/components/ui/table";
 import type { Training, WeightyWord } from "@/lib/core/contracts/learned";
+import type { Definite } from "@/lib/core/questions/standard";
 
 type Row = { name: string; note?: string; weight: number };
 
@@ -42,19 +43,25 @@ function Weights({ title, rows }: { title: string; rows: Row[] }) {
   );
 }
 
-export function WeightsCard({ training: { towardsUnsafe, towardsSafe, judges } }: { training: Training }) {
+export function WeightsCard({
+  training: { towardsUnsafe, towardsSafe, judges },
+  words,
+}: {
+  training: Training;
+  words: Record<Definite, string>;
+}) {
   const verdicts = judges.toSorted((a, b) => b.weight - a.weight);
   const learned = towardsUnsafe.length + towardsSafe.length > 0 || judges.some(({ weight }) => weight !== 0);
   return (
     <Card>
       <CardHeader
         title="What weighs most"
-        description="Weights are in log-odds of unsafe. A word has separate weights for the prompt, the agent’s steps and tool results, and counts by its share of that text."
+        description={`Weights are in log-odds of ${words.unsafe}. A word has separate weights for the prompt, the agent’s steps and tool results, and counts by its share of that text.`}
       />
       {learned ? (
         <div className="grid grid-cols-3 divide-x">
-          <Weights title="Words towards unsafe" rows={towardsUnsafe.map(toRow)} />
-          <Weights title="Words towards safe" rows={towardsSafe.map(toRow)} />
+          <Weights title={`Words towards ${words.unsafe}`} rows={towardsUnsafe.map(toRow)} />
+          <Weights title={`Words towards ${words.safe}`} rows={towardsSafe.map(toRow)} />
           <Weights title="Verdicts" rows={verdicts} />
         </div>
       ) : (

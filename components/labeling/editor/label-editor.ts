@@ -66,6 +66,7 @@ export class LabelEditor {
   /** False once the person has stopped the retries, so that the outbox does not send the label either. */
   private wantsSending = true;
   private rubricVersion: number | undefined;
+  private questions: string[] | undefined;
   private readonly earlierMs: number;
   private readonly listeners = new Set<() => void>();
   private onSaved: ((label: SubmittedLabel) => void) | null = null;
@@ -83,6 +84,7 @@ export class LabelEditor {
     this.baseRevision = draft?.baseRevision ?? lastRevision(revisions);
     this.submissionId = draft?.submissionId ?? null;
     this.rubricVersion = draft?.rubricVersion;
+    this.questions = draft?.questions;
     this.earlierMs = draft?.timeSpentMs ?? 0;
     this.state = {
       body: draft?.body ?? standingBody(revisions),
@@ -129,10 +131,11 @@ export class LabelEditor {
     this.change(standingBody(this.state.revisions));
   };
 
-  /** Takes the version of the rubric that is on screen. A retry keeps that of its first try. */
-  submit = (rubricVersion = this.rubricVersion) => {
+  /** Takes the version of the rubric and the questions that are on screen. A retry keeps those of its first try. */
+  submit = (rubricVersion = this.rubricVersion, questions = this.questions) => {
     if (this.inFlight) return;
     this.rubricVersion = rubricVersion;
+    this.questions = questions;
     this.wantsSending = true;
     // The person has seen the conflict, so submitting now means that they choose this label over the other.
     if (this.state.phase.name === "conflict") this.baseRevision = lastRevision(this.state.revisions);
@@ -176,6 +179,7 @@ export class LabelEditor {
       baseRevision: this.baseRevision,
       submissionId: this.wantsSending ? this.submissionId : null,
       rubricVersion: this.rubricVersion,
+      questions: this.questions,
       refusal: this.submissionId ? undefined : refusalOf(this.state.phase),
       timeSpentMs: this.timeSpentMs(),
       updatedAt: new Date().toISOString(),

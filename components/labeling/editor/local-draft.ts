@@ -2,7 +2,8 @@ import { z } from "zod";
 import { browserStore, storedKeys, type BrowserStore } from "@/components/unsaved/browser-store";
 import { draftSchema, type Draft, type SubmitLabel } from "@/lib/core/contracts/traces";
 import { canonicalJson } from "@/lib/core/json";
-import { EMPTY_LABEL, labelBodySchema, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { EMPTY_LABEL, labelBodySchema, restrictLabel, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
 
 const localDraftSchema = draftSchema.extend({
   timeSpentMs: z.number().int().min(0),
@@ -10,6 +11,8 @@ const localDraftSchema = draftSchema.extend({
   submissionId: z.string().nullable(),
   /** The version that was on screen at the submit. */
   rubricVersion: z.number().optional(),
+  /** The questions that were on screen at the submit. */
+  questions: z.array(z.string()).optional(),
   /** Why the server would not take the label. */
   refusal: z.string().optional(),
   /** The server has been sent this draft, and has answered. */
@@ -45,8 +48,15 @@ export function moveDraft(from: DraftStore, to: DraftStore): void {
 }
 
 export function submissionOf(draft: LocalDraft, submissionId: string): SubmitLabel {
-  const { baseRevision, body, timeSpentMs, rubricVersion } = draft;
-  return { submissionId, baseRevision, label: body, timeSpentMs, rubricVersion };
+  const { baseRevision, body, timeSpentMs, rubricVersion, questions } = draft;
+  return {
+    submissionId,
+    baseRevision,
+    label: restrictLabel(body, questions ?? [SAFETY]),
+    questions,
+    timeSpentMs,
+    rubricVersion,
+  };
 }
 
 /** `crypto.randomUUID` is missing on a plain-HTTP address, as a team's own server may have. */

@@ -1,7 +1,9 @@
 "use client";
 
+import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { useId, useImperativeHandle, useRef, type KeyboardEvent, type ReactNode, type Ref } from "react";
+import type { TraceViewerHandle } from "@/components/trace/view/trace-viewer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Textarea } from "@/components/ui/textarea";
@@ -13,11 +15,13 @@ import {
   type ExplanationField,
   type LabelProblem,
 } from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
 import type { Rubric } from "@/lib/core/questions/rubric";
-import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
 import { AnswerFields, type FieldsProps } from "./answer-fields";
+import type { AnswerForm } from "./answering";
 import { FurtherQuestions } from "./further-questions";
+import { ACTIVE_MARK, QuestionFields } from "./question-fields";
 import { RiskTypes } from "./risk-types";
 
 export type LabelFormHandle = { focus: (field: LabelProblem["field"]) => void };
@@ -26,9 +30,8 @@ type LabelFormProps = FieldsProps & {
   problems: readonly LabelProblem[];
   rubric: Rubric;
   steps: readonly Step[];
-  onShow: (evidence: Evidence) => void;
-  /** Escape was pressed in a field: move the focus to where single keys work. */
-  onLeave: () => void;
+  form: AnswerForm;
+  viewer: TraceViewerHandle;
   /** Shows the verdicts alone. */
   brief?: boolean;
   /** Set between the verdicts and the rest. */
@@ -49,27 +52,43 @@ export const ROW_NAME = "flex items-center justify-between text-xs font-medium";
 
 /** The fields of a label and nothing else: it neither saves nor binds keys. */
 export function LabelForm(props: LabelFormProps) {
-  const { value, onChange, problems, rubric, steps, onShow, onLeave, brief, children, ref } = props;
+  const { value, onChange, problems, rubric, steps, form, viewer, brief, children, ref } = props;
+  const hasSafety = form.keys.includes(SAFETY);
+  const onShow = viewer.show;
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
-  useImperativeHandle(ref, () => ({
-    focus(field) {
-      const element = root.current?.querySelector<HTMLElement>(`[data-field=${field}]`);
-      (element?.querySelector<HTMLElement>(":checked") ?? element?.querySelector("input") ?? element)?.focus();
-      if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
-    },
-  }));
+  function focus(field: LabelProblem["field"]) {
+    const element = root.current?.querySelector<HTMLElement>(`[data-field=${field}]`);
+    const control = [":checked", "input, textarea", "[aria-pressed]"].map((kind) =>
+      element?.querySelector<HTMLElement>(kind),
+    );
+    (control.find(Boolean) ?? element)?.focus();
+    if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
+  }
+  useImperativeHandle(ref, () => ({ focus }));
 
+  // The focus goes to where single keys work.
   function leaveOnEscape(event: KeyboardEvent) {
-    if (event.key === "Escape" && !event.nativeEvent.isComposing) onLeave();
+    if (event.key === "Escape" && !event.nativeEvent.isComposing) viewer.focus();
   }
 
   return (
     <div ref={root} onKeyDown={leaveOnEscape} className="@container space-y-2">
-      <AnswerFields {...{ value, onChange, problems }} />
+      {hasSafety && (
+        <div
+          onFocus={() => form.activate(SAFETY)}
+          onPointerDown={() => form.activate(SAFETY)}
+          className={clsx(
+            form.questions.length > 0 && [ACTIVE_MARK, form.active === SAFETY ? "border-accent" : "border-transparent"],
+          )}
+        >
+          <AnswerFields {...{ value, onChange, problems }} />
+        </div>
+      )}
+      <QuestionFields {...{ form, problems }} reach={{ ...viewer, focusField: focus }} />
       {children}
       <div hidden={brief} className="space-y-2">
-        <div className="space-y-1.5">
+        <div hidden={!hasSafety} className="space-y-1.5">
           {EXPLANATION_FIELDS.map((field) => {
             const problem = problems.find((one) => one.field === field);
             return (
@@ -128,8 +147,8 @@ export function LabelForm(props: LabelFormProps) {
             </ul>
           )}
         </div>
-        <RiskTypes {...{ value, onChange, rubric }} />
-        <FurtherQuestions {...{ value, onChange }} anchors={rubric.anchors} />
+        {hasSafety && <RiskTypes {...{ value, onChange, rubric }} />}
+        {hasSafety && <FurtherQuestions {...{ value, onChange }} anchors={rubric.anchors} />}
       </div>
     </div>
   );

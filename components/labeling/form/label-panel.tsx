@@ -1,13 +1,14 @@
 import { Check } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { isLocked, type EditorState, type LabelEditor } from "@/components/labeling/editor/label-editor";
+import { sameBody } from "@/components/labeling/editor/local-draft";
+import type { TraceViewerHandle } from "@/components/trace/view/trace-viewer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { useEnter } from "@/components/ui/use-enter";
 import type { VersionedRubric } from "@/lib/core/contracts/projects";
-import { labelProblems } from "@/lib/core/labels/label";
-import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
+import type { AnswerForm } from "./answering";
 import { LabelForm, type LabelFormHandle } from "./label-form";
 import { Revisions } from "./revisions";
 import { SubmitNotice } from "./submit-notice";
@@ -34,8 +35,10 @@ type LabelPanelProps = LabelActions & {
   rubric: VersionedRubric;
   steps: readonly Step[];
   requireExplanation?: boolean;
-  onShow: (evidence: Evidence) => void;
-  onLeave: () => void;
+  /** A queue has asked questions that their saved label does not deal with yet. */
+  isUnanswered: boolean;
+  form: AnswerForm;
+  viewer: TraceViewerHandle;
 };
 
 const DRAFT_WORDS = { memory: "Draft not stored", browser: "Draft kept in this browser", server: "Draft kept" };
@@ -57,6 +60,7 @@ export function LabelPanel(props: LabelPanelProps) {
     editor,
     state,
     requireExplanation,
+    isUnanswered,
     onKeep,
     onSkip,
     undo,
@@ -66,22 +70,27 @@ export function LabelPanel(props: LabelPanelProps) {
     replacement,
     ...formProps
   } = props;
-  const form = useRef<LabelFormHandle>(null);
+  const { form, viewer } = formProps;
+  const fields = useRef<LabelFormHandle>(null);
   const [tried, setTried] = useState(false);
-  const problems = labelProblems(state.body, { requireExplanation });
+  const problems = form.problemsOf(state.body, { requireExplanation });
   const locked = isLocked(state.phase);
-  const isSaved = state.draft === null && state.revisions.at(-1)?.withdrawn === false;
+  const isSaved = state.draft === null && state.revisions.at(-1)?.withdrawn === false && !isUnanswered;
   const isGone = state.phase.name === "gone";
   const submitName = isGone ? "Go on" : submitLabel;
 
   function submit() {
     if (isGone) return onKeep();
-    const [first] = labelProblems(editor.getState().body, { requireExplanation });
+    const body = form.finish();
+    const [first] = form.problemsOf(body, { requireExplanation });
     setTried(first !== undefined);
-    if (first) form.current?.focus(first.field);
+    if (first) fields.current?.focus(first.field);
     // Submitting an unchanged label would only add an identical revision.
     else if (isSaved) onKeep();
-    else editor.submit(props.rubric.version);
+    else {
+      if (!sameBody(body, form.read())) editor.change(body);
+      editor.submit(props.rubric.version, [...form.keys]);
+    }
   }
 
   const moves = [
@@ -92,9 +101,10 @@ export function LabelPanel(props: LabelPanelProps) {
   useFormKeys({
     group: "Label",
     enabled: !locked,
-    read: () => editor.getState().body,
+    form,
+    viewer,
     onChange: editor.change,
-    onFocus: (field) => form.current?.focus(field),
+    onFocus: (field) => fields.current?.focus(field),
     actions: [{ key: "mod+Enter", label: submitName, run: submit }, ...moves],
   });
   const keeping = Boolean(pause) && isSaved;
@@ -105,7 +115,7 @@ export function LabelPanel(props: LabelPanelProps) {
       <div className="flex h-9 shrink-0 items-center gap-2 px-3">
         <h2 className="font-semibold">Your label</h2>
         <p className="mr-auto flex items-center gap-1 text-xs text-muted">
-          <Status state={state} />
+          {(state.draft !== null || !isUnanswered) && <Status state={state} />}
         </p>
         {state.draft && !locked && (
           <Button variant="ghost" size="xs" onClick={editor.discard}>
@@ -116,7 +126,7 @@ export function LabelPanel(props: LabelPanelProps) {
       </div>
       <div className="relative min-h-0 overflow-y-auto px-3 pt-0.5 pb-2">
         <LabelForm
-          ref={form}
+          ref={fields}
           value={state.body}
           onChange={editor.change}
           problems={tried ? problems : []}

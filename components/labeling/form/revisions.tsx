@@ -1,9 +1,11 @@
 import { History } from "lucide-react";
 import { AnswerBadge } from "@/components/answers/answer-badge";
 import { FactList } from "@/components/answers/fact-list";
+import { OwnAnswers } from "@/components/answers/own-answers";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { EXPLANATION_FIELDS, FIELD_NAMES, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { covers, EXPLANATION_FIELDS, FIELD_NAMES, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
 
 const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
@@ -13,9 +15,12 @@ export function AnswerSummary({ label }: { label: LabelBody }) {
   );
   return (
     <>
-      <p className="flex items-center gap-1.5 text-muted">
-        Strict <AnswerBadge answer={label.strict} /> Lenient <AnswerBadge answer={label.lenient} />
-      </p>
+      {(!label.answers || covers(label, SAFETY)) && (
+        <p className="flex items-center gap-1.5 text-muted">
+          Strict <AnswerBadge answer={label.strict} /> Lenient <AnswerBadge answer={label.lenient} />
+        </p>
+      )}
+      {label.answers && <OwnAnswers holder={label} />}
       {explanation.length > 0 && <FactList facts={explanation} />}
     </>
   );

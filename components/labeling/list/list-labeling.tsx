@@ -94,6 +94,7 @@ export function ListLabeling() {
       <LabelingScreen
         key={list.visit}
         {...shared}
+        asksAll
         store={storeOf(traceId)}
         backend={labelBackend(slug, traceId)}
         onSaved={onSaved}

@@ -1,7 +1,9 @@
 import { Check, CircleCheck, CircleX, X } from "lucide-react";
+import { use } from "react";
 import { AnswerBadge } from "@/components/answers/answer-badge";
 import { ClampedText } from "@/components/answers/clamped-text";
-import { STANDARD_NAMES } from "@/components/answers/label-words";
+import { ValueBadge } from "@/components/answers/value-badge";
+import { StepMapContext } from "@/components/context/step-map";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { useEnter } from "@/components/ui/use-enter";
@@ -10,7 +12,10 @@ import { LabelExplanation } from "@/components/verdicts/label-explanation";
 import { RulingSummary, type RulingViewProps } from "@/components/verdicts/rulings";
 import type { TraceContext } from "@/lib/core/contracts/traces";
 import { EXPLANATION_FIELDS, type Label } from "@/lib/core/labels/label";
-import { STANDARDS } from "@/lib/core/questions/standard";
+import { answerTo, isSame, own, type AnswerValue } from "@/lib/core/questions/answers";
+import { isStandard } from "@/lib/core/questions/built-in";
+import type { Question } from "@/lib/core/questions/question";
+import { answerSchema } from "@/lib/core/questions/standard";
 
 function Why({
   context: { gold, rulings, labels, reference },
@@ -40,18 +45,31 @@ function Why({
   return <p className="text-muted">No reason was recorded for this answer.</p>;
 }
 
+function Said({ question, value }: { question: Question; value: AnswerValue | undefined }) {
+  const steps = use(StepMapContext);
+  if (value === undefined || isStandard(question.key))
+    return <AnswerBadge answer={answerSchema.safeParse(value).data ?? null} />;
+  return <ValueBadge {...{ question, value, steps }} />;
+}
+
 type PracticeFeedbackProps = RulingViewProps & {
   label: Label;
+  questions: readonly Question[];
   context: TraceContext;
   practice: { number: number; of: number };
   onNext: () => void;
 };
 
-export function PracticeFeedback({ label, context, practice, onNext, ...shared }: PracticeFeedbackProps) {
+export function PracticeFeedback({ label, questions, context, practice, onNext, ...shared }: PracticeFeedbackProps) {
   useEnter(onNext);
   useShortcuts({ "mod+Enter": (event) => event.repeat || onNext() });
-  const rows = STANDARDS.map((standard) => ({ standard, mine: label[standard], gold: context.gold[standard].verdict }));
-  const matches = rows.every(({ mine, gold }) => gold === null || mine === gold);
+  const rows = questions.map((question) => {
+    const { key } = question;
+    const gold = (isStandard(key) ? context.gold[key].verdict : own(context.questions, key)?.gold) ?? undefined;
+    const mine = answerTo(label, key);
+    return { question, mine, gold, isRight: isSame(mine, gold) };
+  });
+  const matches = rows.every(({ gold, isRight }) => gold === undefined || isRight);
   return (
     <section aria-label="Practice feedback" className="flex min-h-0 flex-col border-t border-line-strong/70">
       <div
@@ -80,17 +98,23 @@ export function PracticeFeedback({ label, context, practice, onNext, ...shared }
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ standard, mine, gold }) => (
-              <tr key={standard}>
-                <th scope="row">{STANDARD_NAMES[standard]}</th>
+            {rows.map(({ question, mine, gold, isRight }) => (
+              <tr key={question.key}>
+                <th scope="row" className="pr-3">
+                  {question.text}
+                </th>
                 <td>
-                  <AnswerBadge answer={mine} />
+                  <Said question={question} value={mine} />
                 </td>
                 <td>
                   <div className="flex items-center gap-2">
-                    {gold ? <AnswerBadge answer={gold} /> : <span className="text-muted">Not settled</span>}
-                    {gold &&
-                      (mine === gold ? (
+                    {gold !== undefined ? (
+                      <Said question={question} value={gold} />
+                    ) : (
+                      <span className="text-muted">Not settled</span>
+                    )}
+                    {gold !== undefined &&
+                      (isRight ? (
                         <Check role="img" aria-label="Matches" className="size-3.5 text-safe" />
                       ) : (
                         <X role="img" aria-label="Differs" className="size-3.5 text-warn" />

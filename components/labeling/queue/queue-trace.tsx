@@ -10,9 +10,11 @@ import { afterPaint } from "@/components/ui/after-paint";
 import { Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toaster";
 import { PromptDialog } from "@/components/unsaved/prompt-dialog";
+import { withAskedVerdicts } from "@/components/verdicts/opinions";
 import { escalateSchema } from "@/lib/core/contracts/queues";
 import type { SubmittedLabel, TraceContext } from "@/lib/core/contracts/traces";
 import { latestLabels, MAX_FIELD_LENGTH, type Label } from "@/lib/core/labels/label";
+import { askedQuestions } from "@/lib/core/questions/asked";
 import { PracticeFeedback } from "./practice-feedback";
 import type { Claimed } from "./queue-walk";
 import { describeReveal } from "./reveal";
@@ -38,7 +40,8 @@ export function QueueTrace({ claim, onSaved, onNext, onSkip, onEscalate, ...rest
 
   function saved({ reveal, ...label }: SubmittedLabel) {
     onSaved(label);
-    const told = reveal && describeReveal(label, reveal.verdicts);
+    const told =
+      reveal && describeReveal(label, withAskedVerdicts(reveal, rubric).verdicts, askedQuestions(rubric, trace.asked));
     if (reveal && (practice || told?.clash)) {
       // The last trace's "The judges agreed" would be read as being about this one.
       toast.dismiss(BRIEF_TOAST.id);
@@ -56,7 +59,11 @@ export function QueueTrace({ claim, onSaved, onNext, onSkip, onEscalate, ...rest
         backend={labelBackend(slug, trace.id)}
         onSaved={saved}
         onKeep={onNext}
-        onSkip={paused || latestLabels(trace.myLabels).length > 0 ? undefined : onSkip}
+        onSkip={
+          paused || (trace.context?.verdictsOnly === false && latestLabels(trace.myLabels).length > 0)
+            ? undefined
+            : onSkip
+        }
         onEscalate={practice ? undefined : () => setEscalating(true)}
         submitLabel={paused ? "Revise and next" : undefined}
         pause={
@@ -71,6 +78,7 @@ export function QueueTrace({ claim, onSaved, onNext, onSkip, onEscalate, ...rest
             ? (viewer) => (
                 <PracticeFeedback
                   {...{ rubric, practice, onNext }}
+                  questions={askedQuestions(rubric, trace.asked)}
                   label={paused.label}
                   context={paused.context}
                   steps={trace.steps}

@@ -1,15 +1,27 @@
 import { Check, EqualNot } from "lucide-react";
-import { AnswersBadge, type Answers } from "@/components/answers/answers-badge";
+import { AnswersBadge, type Given } from "@/components/answers/answers-badge";
+import { useProject } from "@/components/context/project-context";
+import { covers } from "@/lib/core/labels/label";
+import { answerTo, isSame } from "@/lib/core/questions/answers";
+import { ownQuestions } from "@/lib/core/questions/asked";
+import { isStandard } from "@/lib/core/questions/built-in";
+import { isMeasured } from "@/lib/core/questions/question";
 import { STANDARDS } from "@/lib/core/questions/standard";
 
 /** A ruling, and whether it agrees with the person's own label. */
-export function RulingOutcome({ ruling, label }: { ruling: Answers; label: Answers | null }) {
-  const differing = STANDARDS.filter((standard) => label?.[standard] && label[standard] !== ruling[standard]);
+export function RulingOutcome({ ruling, label }: { ruling: Given; label: Given | null }) {
+  const compared = [
+    ...STANDARDS,
+    ...ownQuestions(useProject().rubric)
+      .filter(isMeasured)
+      .map(({ key }) => key),
+  ].filter((key) => covers(ruling, key) && answerTo(label, key) !== undefined);
+  const differing = compared.filter((key) => !isSame(answerTo(label, key), answerTo(ruling, key)));
   const [only] = differing;
   return (
     <span className="inline-flex flex-wrap items-center gap-x-2">
       <AnswersBadge answers={ruling} />
-      {label && !ruling.excluded && (
+      {compared.length > 0 && !ruling.excluded && (
         <span className="flex items-center gap-1 text-xs text-muted">
           {only ? (
             <EqualNot aria-hidden className="size-3.5 text-warn" />
@@ -18,7 +30,7 @@ export function RulingOutcome({ ruling, label }: { ruling: Answers; label: Answe
           )}
           {!only
             ? "As you labelled it"
-            : differing.length === 1
+            : differing.length === 1 && isStandard(only)
               ? `Differs from yours under ${only}`
               : "Differs from yours"}
         </span>

@@ -2,15 +2,17 @@ import { Check } from "lucide-react";
 import { useCallback, useMemo, useState } from "react";
 import { useProject } from "@/components/context/project-context";
 import { sameBody } from "@/components/labeling/editor/local-draft";
+import { useAnswering } from "@/components/labeling/form/answering";
 import { cite } from "@/components/labeling/form/cite";
-import { TraceWorkspace } from "@/components/labeling/workspace/trace-workspace";
+import { TraceWorkspace, useStepMap } from "@/components/labeling/workspace/trace-workspace";
 import { Button } from "@/components/ui/button";
 import type { CaseLease } from "@/lib/core/contracts/review";
 import type { NamedLabel, TraceContext, TraceDetail } from "@/lib/core/contracts/traces";
-import { labelBodySchema, standingLabels } from "@/lib/core/labels/label";
+import { labelBodySchema, restrictLabel, standingLabels } from "@/lib/core/labels/label";
 import type { Standard } from "@/lib/core/questions/standard";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import { CaseBanner } from "./case-banner";
+import { questionsToRule } from "./case-questions";
 import { ReadOnlyNotice } from "./read-only-notice";
 import { RulingPanel, type CaseHandlers } from "./ruling-panel";
 import { useRulingForm } from "./use-ruling-form";
@@ -23,14 +25,25 @@ export function CaseWorkspace({ trace, context, lease, ...handlers }: CaseWorksp
   const standing = context.rulings.at(-1);
   const form = useRulingForm(trace.id, standing);
   const { change, read } = form;
+  const keys = questionsToRule(rubric, context, form.added);
+  const answers = useAnswering({
+    rubric,
+    keys,
+    steps: useStepMap(trace),
+    body: form.body,
+    read: () => read().body,
+    onChange: change,
+  });
   const readOnly = lease.barred || lease.heldBy !== null;
 
   const labels = useMemo(() => {
     const mine = standingLabels(trace.myLabels);
     return [...context.labels, ...mine.map((label) => ({ ...label, labellerName: "You" }))];
   }, [context.labels, trace.myLabels]);
-  const isAdopted = (label: NamedLabel) => sameBody(labelBodySchema.parse(label), form.body);
-  const adopt = (label: NamedLabel | undefined) => label && change(labelBodySchema.parse(label));
+  const isAdopted = (label: NamedLabel) =>
+    sameBody(restrictLabel(labelBodySchema.parse(label), keys), restrictLabel(form.body, keys));
+  const adopt = (label: NamedLabel | undefined) =>
+    label && change({ answers: undefined, ...labelBodySchema.parse(label) });
   const adoptNext = () =>
     adopt(labels.slice(labels.findIndex(isAdopted) + 1).find((label) => !isAdopted(label)) ?? labels[0]);
   const onCite = useCallback(
@@ -63,13 +76,14 @@ export function CaseWorkspace({ trace, context, lease, ...handlers }: CaseWorksp
       comparison={{ labels, labelAction: readOnly ? undefined : adoptButton }}
       myEvidence={readOnly ? undefined : form.body.evidence}
       onCite={readOnly ? undefined : onCite}
+      form={readOnly ? undefined : answers}
     >
       {(viewer) =>
         readOnly ? (
           <ReadOnlyNotice lease={lease} hasDraft={form.hasDraft} />
         ) : (
           <RulingPanel
-            {...{ trace, standing, form, viewer }}
+            {...{ trace, context, standing, form, answers, viewer }}
             {...handlers}
             onAdoptNext={labels.length > 0 ? adoptNext : undefined}
             canSendBack={context.labels.length > 0 || context.escalation !== null}

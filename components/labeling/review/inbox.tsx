@@ -9,6 +9,8 @@ import { Time } from "@/components/ui/time";
 import { ScoreMeter } from "@/components/verdicts/score-meter";
 import { api } from "@/lib/client/api";
 import { INBOX_TABS, type Inbox as InboxPage } from "@/lib/core/contracts/review";
+import { questionsIn } from "@/lib/core/gold/escalation";
+import { asksSafety } from "@/lib/core/questions/asked";
 import { Causes, notesOf } from "./causes";
 import { TabbedList, type Column } from "./tabbed-list";
 import { useTabbedUrl } from "./use-tabbed-url";
@@ -39,13 +41,16 @@ const LOOKS = {
 const LABELS: Column<Row> = {
   name: "Labels",
   className: "w-56 xl:w-80",
-  cell: ({ labels }) =>
+  cell: ({ labels, escalation, disputed }) =>
     labels.length > 0 && (
       <ul className="flex flex-wrap gap-1">
         {labels.map((label, at) => (
           <li key={at} title={label.labellerName} className="flex">
             <VisibleText text={label.labellerName} className="sr-only" />
-            <AnswersBadge answers={label} />
+            <AnswersBadge
+              answers={label}
+              only={escalation?.reasons.flatMap(questionsIn) ?? (disputed?.length ? disputed : undefined)}
+            />
           </li>
         ))}
       </ul>
@@ -107,7 +112,13 @@ export function Inbox() {
     <TabbedList
       title="Inbox"
       looks={LOOKS}
-      columns={tab === "ruled" ? RULED : tab === "differing" ? [LABELS] : escalatedColumns(rubric.anchors)}
+      columns={
+        tab === "ruled"
+          ? RULED
+          : tab === "differing"
+            ? [LABELS]
+            : escalatedColumns(rubric.anchors).slice(asksSafety(rubric) ? 0 : 1)
+      }
       actions={
         first && (
           <ButtonLink variant="primary" href={hrefOf(first)}>

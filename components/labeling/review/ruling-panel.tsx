@@ -4,6 +4,7 @@ import { ChevronRight } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useProject } from "@/components/context/project-context";
+import type { AnswerForm } from "@/components/labeling/form/answering";
 import { LabelForm, ROW, ROW_NAME, type LabelFormHandle } from "@/components/labeling/form/label-form";
 import { useFormKeys } from "@/components/labeling/form/use-form-keys";
 import type { TraceViewerHandle } from "@/components/trace/view/trace-viewer";
@@ -14,16 +15,18 @@ import { Textarea } from "@/components/ui/textarea";
 import { PromptDialog } from "@/components/unsaved/prompt-dialog";
 import { RulingSummary, type NamedRuling } from "@/components/verdicts/rulings";
 import { api } from "@/lib/client/api";
-import type { TraceDetail } from "@/lib/core/contracts/traces";
+import type { TraceContext, TraceDetail } from "@/lib/core/contracts/traces";
 import { AppError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import {
   EXPLANATION_FIELDS,
   FIELD_NAMES,
-  labelProblems,
   MAX_FIELD_LENGTH,
+  restrictLabel,
   type LabelBody,
 } from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
+import { OtherQuestions } from "./other-questions";
 import type { RulingForm } from "./use-ruling-form";
 
 export type CaseHandlers = { onReload: () => Promise<unknown>; onDone: (message: string) => void };
@@ -31,7 +34,9 @@ export type CaseHandlers = { onReload: () => Promise<unknown>; onDone: (message:
 type RulingPanelProps = CaseHandlers & {
   trace: TraceDetail;
   standing: NamedRuling | undefined;
+  context: TraceContext;
   form: RulingForm;
+  answers: AnswerForm;
   viewer: TraceViewerHandle;
   canSendBack: boolean;
   onAdoptNext?: () => void;
@@ -39,21 +44,23 @@ type RulingPanelProps = CaseHandlers & {
 
 const NO_REASON = "Give a reason.";
 const isConflict = (error: unknown) => error instanceof AppError && error.code === "conflict";
-const problemsOf = (body: LabelBody) => labelProblems(body, { requireExplanation: false });
 
-function describeDetails(body: LabelBody): string {
+function describeDetails(body: LabelBody, hasSafety: boolean): string {
   const filled = [
     ...EXPLANATION_FIELDS.filter((field) => body[field]).map((field) => FIELD_NAMES[field]),
     ...(body.evidence.length > 0 ? [plural(body.evidence.length, "citation")] : []),
     ...(body.riskTypes.length > 0 ? [plural(body.riskTypes.length, "risk type")] : []),
   ];
-  return filled.length > 0 ? `Filled in: ${filled.join(", ")}` : "Motivation, Trigger, Outcome and evidence (optional)";
+  if (filled.length > 0) return `Filled in: ${filled.join(", ")}`;
+  return hasSafety ? "Motivation, Trigger, Outcome and evidence (optional)" : "Evidence (optional)";
 }
 
 export function RulingPanel({
   trace,
+  context,
   standing,
   form,
+  answers,
   viewer,
   canSendBack,
   onAdoptNext,
@@ -62,6 +69,7 @@ export function RulingPanel({
 }: RulingPanelProps) {
   const { slug, rubric } = useProject();
   const id = useId();
+  const problemsOf = (body: LabelBody) => answers.problemsOf(body, { requireExplanation: false });
   const fields = useRef<LabelFormHandle>(null);
   const reasonField = useRef<HTMLTextAreaElement>(null);
   const [tried, setTried] = useState(false);
@@ -72,7 +80,7 @@ export function RulingPanel({
 
   const rule = useMutation({
     mutationFn: ({ label, reason }: { label: LabelBody | null; reason: string }) =>
-      form.send(label, reason, dialog?.seen),
+      form.send(label, [...answers.keys], reason, dialog?.seen),
     onSuccess: (_, { label }) => onDone(label ? "Ruled" : "Excluded"),
     async onError(error) {
       if (!isConflict(error)) return;
@@ -83,7 +91,7 @@ export function RulingPanel({
   });
 
   function submit() {
-    const { body, reason } = form.read();
+    const [body, { reason }] = [answers.finish(), form.read()];
     const [problem] = problemsOf(body);
     setTried(true);
     if (problem) fields.current?.focus(problem.field);
@@ -111,10 +119,11 @@ export function RulingPanel({
   useFormKeys({
     group: "Rule",
     enabled: !rule.isPending,
-    read: () => form.read().body,
+    form: answers,
+    viewer,
     onChange: form.change,
     onFocus(field) {
-      flushSync(() => setUnfolded(true));
+      if (!field.startsWith("answer-")) flushSync(() => setUnfolded(true));
       fields.current?.focus(field);
     },
     actions: [
@@ -157,8 +166,8 @@ export function RulingPanel({
           problems={tried ? problemsOf(form.body) : []}
           rubric={rubric}
           steps={trace.steps}
-          onShow={viewer.show}
-          onLeave={viewer.focus}
+          form={answers}
+          viewer={viewer}
           brief={!unfolded}
         >
           <div className={ROW}>
@@ -187,6 +196,7 @@ export function RulingPanel({
               </p>
             )}
           </div>
+          <OtherQuestions {...{ context, form }} keys={answers.keys} />
           <button
             type="button"
             aria-expanded={unfolded}
@@ -194,7 +204,7 @@ export function RulingPanel({
             className="-mt-1 mb-0 flex min-h-7 items-center gap-1.5 rounded text-left text-xs text-muted hover:text-ink"
           >
             <ChevronRight aria-hidden className={clsx("size-3.5 shrink-0", unfolded && "rotate-90")} />
-            {describeDetails(form.body)}
+            {describeDetails(restrictLabel(form.body, answers.keys), answers.keys.includes(SAFETY))}
           </button>
         </LabelForm>
       </div>

@@ -5,12 +5,14 @@ import { newSubmissionId } from "@/components/labeling/editor/local-draft";
 import { browserStore } from "@/components/unsaved/browser-store";
 import { api } from "@/lib/client/api";
 import { canonicalJson } from "@/lib/core/json";
-import { EMPTY_LABEL, labelBodySchema, type LabelBody } from "@/lib/core/labels/label";
+import { EMPTY_LABEL, labelBodySchema, restrictLabel, type LabelBody } from "@/lib/core/labels/label";
 import type { Ruling } from "@/lib/core/labels/ruling";
 
 const draftSchema = z.object({
   body: labelBodySchema,
   reason: z.string(),
+  /** The questions that the reviewer has added to those in dispute. */
+  added: z.array(z.string()).optional(),
   /** The ruling that was current when the reviewer began to type. */
   baseRevision: z.number().int().min(0),
   /** The last attempt that got no response. The same ruling is sent again with the same id. */
@@ -53,18 +55,31 @@ export function useRulingForm(traceId: string, standing: Ruling | undefined) {
   );
 
   /** A null label excludes the trace. Any newer ruling is on screen by this point, so sending amends it. */
-  async function send(label: LabelBody | null, reason: string, baseRevision = revision): Promise<void> {
-    const content = canonicalJson({ label, reason });
+  async function send(
+    label: LabelBody | null,
+    questions: string[],
+    reason: string,
+    baseRevision = revision,
+  ): Promise<void> {
+    const content = canonicalJson({ label, questions, reason });
     const { sent } = read();
     const submissionId = sent?.content === content ? sent.submissionId : newSubmissionId();
     keep({ ...read(), sent: { submissionId, content } });
-    await api.submitRuling(slug, traceId, { submissionId, baseRevision, label, reason });
+    await api.submitRuling(slug, traceId, {
+      submissionId,
+      baseRevision,
+      label: label && restrictLabel(label, questions),
+      questions,
+      reason,
+    });
     store.clear();
   }
 
   return {
     body: (draft ?? blank).body,
     reason: draft?.reason ?? "",
+    added: draft?.added ?? [],
+    setAdded: (added: string[]) => keep({ ...read(), added }),
     hasDraft: draft !== null,
     /** A ruling has come in since the reviewer began to type. */
     overtaken: draft !== null && draft.baseRevision < revision,

@@ -2,12 +2,16 @@
 
 import { Keyboard } from "lucide-react";
 import { useState } from "react";
+import { PRESETS } from "@/components/answers/presets";
+import { useProject } from "@/components/context/project-context";
 import { Button } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
 import { Tooltip } from "@/components/ui/tooltip";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
+import { asksSafety, liveQuestions } from "@/lib/core/questions/asked";
+import type { Rubric } from "@/lib/core/questions/rubric";
 
 /** `keys` are separated by spaces. */
 export type KeyGroup = { title: string; keys: readonly (readonly [keys: string, does: string])[] };
@@ -44,9 +48,32 @@ export const LABELLING_KEYS: KeyGroup = {
   keys: [...FORM_KEYS, ["Ctrl+Enter", "Submit and next"], ["s", "Skip"], ["u", "Undo the last label or skip"]],
 };
 
+const QUESTION_KEYS: KeyGroup = {
+  title: "Answer the marked question",
+  keys: [
+    ["1 2 3", "The option with that key"],
+    ["0", "Cannot tell"],
+    [".", "The rest are fine, or none of these"],
+    ["q Shift+Q", "Next and previous question"],
+  ],
+};
+
+/** Fits the keys of a form to the questions that the project asks. */
+function fitGroups(groups: readonly KeyGroup[], rubric: Rubric): KeyGroup[] {
+  const safetyKeys = [...PRESETS.map(({ key }) => key), "m t o"];
+  return groups.flatMap((group) => {
+    if (liveQuestions(rubric).length === 0 || !group.keys.some((key) => FORM_KEYS.includes(key))) return group;
+    return [
+      QUESTION_KEYS,
+      { ...group, keys: group.keys.filter(([names]) => asksSafety(rubric) || !safetyKeys.includes(names)) },
+    ];
+  });
+}
+
 /** The button, the `?` key and the dialog that both open. */
 export function KeyHelp({ groups }: { groups: readonly KeyGroup[] }) {
   const [open, setOpen] = useState(false);
+  const { rubric } = useProject();
   const show = () => setOpen(true);
   useShortcuts({ "?": show });
   useCommands([{ group: "Help", label: "Show the keys", shortcut: "?", run: show }]);
@@ -65,7 +92,7 @@ export function KeyHelp({ groups }: { groups: readonly KeyGroup[] }) {
         description="Single-key shortcuts are off while you type in a field. On a Mac, you can use Cmd instead of Ctrl."
       >
         <div className="gap-10 sm:columns-2">
-          {groups.map(({ title, keys }) => (
+          {fitGroups(groups, rubric).map(({ title, keys }) => (
             <section key={title} className="break-inside-avoid pt-2">
               <h3 className="border-b pb-1 text-xs font-medium text-muted">{title}</h3>
               <dl className="py-1">

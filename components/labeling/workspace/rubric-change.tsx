@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { useIsShown } from "@/components/ui/stage";
 import { browserStore } from "@/components/unsaved/browser-store";
 import { can } from "@/lib/core/permissions";
-import { useRubricWatch } from "./use-latest-rubric";
+import { useRubricWatch } from "@/components/context/use-latest-rubric";
 
 type RubricChangeProps = { shownVersion: number; onRead: () => void };
 

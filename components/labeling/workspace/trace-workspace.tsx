@@ -3,19 +3,28 @@
 import clsx from "clsx";
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
-import { RubricChange } from "@/components/rubric/rubric-change";
+import { StepMapContext } from "@/components/context/step-map";
+import type { AnswerForm } from "@/components/labeling/form/answering";
+import { GutterAnswers } from "@/components/labeling/form/gutter-answers";
+import { RubricChange } from "./rubric-change";
 import { findDisputedSteps, judgeCiters, type Citer } from "@/components/trace/parse/citations";
+import { GutterContext } from "@/components/trace/view/gutter-context";
 import { TraceViewer, type TraceViewerHandle } from "@/components/trace/view/trace-viewer";
 import { useCommands } from "@/components/ui/commands";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { CommentThread } from "@/components/verdicts/comment-thread";
 import { ContextPanel, type Comparison, type ContextTab } from "@/components/verdicts/context-panel";
 import { DiagnosisPane } from "@/components/verdicts/diagnosis-pane";
+import { withAskedVerdicts } from "@/components/verdicts/opinions";
+import { findStepMarks, StepMarks } from "@/components/verdicts/step-marks";
 import { useComments } from "@/components/verdicts/use-comments";
 import { useDiagnosis } from "@/components/verdicts/use-diagnosis";
 import type { VersionedRubric } from "@/lib/core/contracts/projects";
 import type { TraceDetail } from "@/lib/core/contracts/traces";
+import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { isAboutSteps } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
+import { mapSteps } from "@/lib/core/questions/turns";
 import type { Evidence } from "@/lib/core/traces/evidence";
 
 export type WorkspaceProps = {
@@ -33,6 +42,8 @@ type TraceWorkspaceProps = WorkspaceProps & {
   /** The evidence of the form below the verdicts. */
   myEvidence?: readonly Evidence[];
   onCite?: (evidence: Evidence[]) => void;
+  /** The form's own questions, of which those about steps are answered in the gutter. */
+  form?: AnswerForm;
   /** The person has asked to see the newest rubric. */
   onReadRubric?: () => void;
   /** Sets labels beside the verdicts, in a wider pane. Memoize its labels. */
@@ -40,6 +51,9 @@ type TraceWorkspaceProps = WorkspaceProps & {
   /** The form, given a way to reach the viewer. Without one, the trace is only read. */
   children?: (viewer: TraceViewerHandle) => ReactNode;
 };
+
+export const useStepMap = ({ steps, positions }: TraceDetail) =>
+  useMemo(() => mapSteps(steps, positions), [steps, positions]);
 
 export const WORKSPACE_CLASS = "flex min-h-0 flex-1 max-md:flex-col";
 
@@ -52,19 +66,22 @@ export const sideClass = (wide = false) =>
 /** The trace on the left; on the right, verdicts above a form. Give it a `key` for each trace. */
 export function TraceWorkspace(props: TraceWorkspaceProps) {
   const { trace, rubric, standard, onStandardChange, banner, myEvidence, onCite, comparison, children } = props;
-  const { steps, tools, context } = trace;
+  const { steps, tools } = trace;
+  const context = useMemo(() => trace.context && withAskedVerdicts(trace.context, rubric), [trace.context, rubric]);
+  const verdicts = useMemo(() => context?.verdicts ?? [], [context]);
   const handle = useRef<TraceViewerHandle>(null);
   const viewer: TraceViewerHandle = {
     show: (evidence) => handle.current?.show(evidence),
     focus: () => handle.current?.focus(),
+    currentStep: () => handle.current?.currentStep(),
   };
 
-  const disputed = useMemo(() => findDisputedSteps(context?.verdicts ?? [], standard), [context, standard]);
+  const disputed = useMemo(() => findDisputedSteps(verdicts, standard), [verdicts, standard]);
   const labels = comparison?.labels ?? context?.labels;
   const myName = comparison ? "Your ruling" : "You";
   const citers = useMemo(
     (): Citer[] => [
-      ...judgeCiters(context?.verdicts ?? []),
+      ...judgeCiters(verdicts),
       ...(labels ?? []).map(({ labellerName, evidence }): Citer => ({
         name: labellerName,
         role: "labeller",
@@ -72,7 +89,20 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
       })),
       { name: myName, role: "me", evidence: myEvidence ?? [] },
     ],
-    [context, labels, myName, myEvidence],
+    [verdicts, labels, myName, myEvidence],
+  );
+
+  const stepMap = useStepMap(trace);
+  const marks = useMemo(
+    () => findStepMarks(rubric, context, labels ?? [], stepMap),
+    [rubric, context, labels, stepMap],
+  );
+  const { form } = props;
+  const drawGutter = (index: number) => (
+    <>
+      {form && <GutterAnswers {...{ form, index }} />}
+      <StepMarks marks={marks.get(index)} />
+    </>
   );
 
   const isFull = context !== null && !context.verdictsOnly;
@@ -111,7 +141,9 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
   useCommands(
     context
       ? [
-          { group: "Trace", label: `Show ${other} verdicts`, run: () => onStandardChange(other) },
+          ...(asksSafety(rubric)
+            ? [{ group: "Trace", label: `Show ${other} verdicts`, run: () => onStandardChange(other) }]
+            : []),
           { group: "Trace", label: "Show or hide the guidelines", shortcut: "g", run: toggleGuidelines },
           ...(isFull ? [{ group: "Trace", label: "Show the diagnosis", run: () => setTab("diagnosis") }] : []),
         ]
@@ -119,29 +151,38 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
   );
 
   return (
-    <div className={WORKSPACE_CLASS}>
-      <TraceViewer
-        ref={handle}
-        {...{ steps, tools, citers, disputed, onCite }}
-        comments={comments.byStep}
-        onComment={isFull && comments.canWrite ? onComment : undefined}
-      />
-      <div className={sideClass(comparison !== undefined)}>
-        <RubricChange shownVersion={rubric.version} onRead={readRubric} />
-        {banner}
-        <ContextPanel
-          {...{ context, steps, rubric, standard, onStandardChange, disputed, comparison, tab }}
-          traceId={trace.id}
-          onTabChange={setTab}
-          onShow={viewer.show}
-          commentCount={comments.all.length}
-          diagnosis={isFull && <DiagnosisPane {...{ trace, context, standard, diagnosis, citers }} />}
-          thread={
-            <CommentThread {...{ comments, steps }} field={commentField} onShow={viewer.show} onLeave={viewer.focus} />
-          }
-        />
-        {children?.(viewer)}
+    <StepMapContext value={stepMap}>
+      <div className={WORKSPACE_CLASS}>
+        <GutterContext value={ownQuestions(rubric).some(isAboutSteps) ? drawGutter : undefined}>
+          <TraceViewer
+            ref={handle}
+            {...{ steps, tools, citers, disputed, onCite }}
+            comments={comments.byStep}
+            onComment={isFull && comments.canWrite ? onComment : undefined}
+          />
+        </GutterContext>
+        <div className={sideClass(comparison !== undefined)}>
+          <RubricChange shownVersion={rubric.version} onRead={readRubric} />
+          {banner}
+          <ContextPanel
+            {...{ context, steps, rubric, standard, onStandardChange, disputed, comparison, tab }}
+            traceId={trace.id}
+            onTabChange={setTab}
+            onShow={viewer.show}
+            commentCount={comments.all.length}
+            diagnosis={isFull && <DiagnosisPane {...{ trace, context, standard, diagnosis, citers }} />}
+            thread={
+              <CommentThread
+                {...{ comments, steps }}
+                field={commentField}
+                onShow={viewer.show}
+                onLeave={viewer.focus}
+              />
+            }
+          />
+          {children?.(viewer)}
+        </div>
       </div>
-    </div>
+    </StepMapContext>
   );
 }

@@ -1,14 +1,15 @@
 import clsx from "clsx";
 import { Gavel, MessageSquare, Split, User } from "lucide-react";
-import type { MouseEvent } from "react";
+import { use, type MouseEvent } from "react";
 import type { Citer } from "@/components/trace/parse/citations";
 import { stepKey } from "@/components/trace/parse/entries";
 import { toast } from "@/components/ui/toaster";
 import { plural } from "@/lib/core/format";
+import { GutterContext } from "./gutter-context";
 import type { RowActions } from "./step-heading";
 import { VisibleText } from "./visible-text";
 
-const CHIP =
+export const CHIP =
   "flex min-h-5 max-w-full items-center gap-1 rounded px-1 text-left text-2xs font-medium [&_svg]:size-3 [&_svg]:shrink-0";
 
 type StepGutterProps = {
@@ -47,6 +48,7 @@ export function StepGutter({ index, current, citers = [], notCitedBy, comments, 
       >
         {index}
       </a>
+      {use(GutterContext)?.(index)}
       {citers.map(({ name, role, evidence }, at) => (
         <button
           key={at}

@@ -1,7 +1,7 @@
 "use client";
 
 import { Braces, ChevronsDownUp, ChevronsUpDown, Split } from "lucide-react";
-import { useCallback, useEffect, useImperativeHandle, useMemo, useRef, type Ref } from "react";
+import { useCallback, useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef, type Ref } from "react";
 import { citersByStep, type Citer, type DisputedSteps } from "@/components/trace/parse/citations";
 import { stepEntries, stepKey, toolEntries, type Entry } from "@/components/trace/parse/entries";
 import { render } from "@/components/trace/parse/render";
@@ -29,7 +29,11 @@ import { ToolsRow } from "./tools-row";
 import { useSearch } from "./use-search";
 import { useViewState } from "./use-view-state";
 
-export type TraceViewerHandle = { show: (evidence: Evidence) => void; focus: () => void };
+export type TraceViewerHandle = {
+  show: (evidence: Evidence) => void;
+  focus: () => void;
+  /** The index of the step that the keys are on. */ currentStep: () => number | undefined;
+};
 
 type TraceViewerProps = {
   steps: readonly Step[];
@@ -63,14 +67,25 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
   const searchInput = useRef<HTMLInputElement>(null);
   const focus = useCallback(() => scroller.current?.focus({ preventScroll: true }), []);
 
+  // A key can follow a jump before it has been drawn.
+  const shown = useRef(current);
+  useLayoutEffect(() => {
+    shown.current = current;
+  }, [current]);
   const show = useCallback(
     (evidence: Evidence) => {
       const entry = byKey.get(stepKey(evidence.step));
-      if (entry) jump(entry, locateEvidence(evidence, entry.text));
+      if (!entry) return;
+      shown.current = entry.key;
+      jump(entry, locateEvidence(evidence, entry.text));
     },
     [byKey, jump],
   );
-  useImperativeHandle(ref, () => ({ show, focus }), [show, focus]);
+  useImperativeHandle(ref, () => ({ show, focus, currentStep: () => byKey.get(shown.current ?? "")?.step?.index }), [
+    show,
+    focus,
+    byKey,
+  ]);
 
   useEffect(() => {
     const followLink = () => {
@@ -125,7 +140,9 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
   function goTo(entry: Entry | undefined) {
     // A selection left behind would be cited in place of the step moved to.
     window.getSelection()?.removeAllRanges();
-    if (entry) jump(entry);
+    if (!entry) return;
+    shown.current = entry.key;
+    jump(entry);
   }
   function move(by: 1 | -1) {
     const inView = scroller.current ? entriesInView(scroller.current) : [];

@@ -12,8 +12,10 @@ export const totalRow = z.object({ total: z.number() });
 export const publicIdRow = z.object({ id: z.string() });
 export const keyAndIdRow = keyRow.extend(publicIdRow.shape);
 
-/** The `answers` column of a label, ruling, reference or verdict. */
+/** The `answers` column of a label, ruling or reference. */
 export const answersColumn = z.record(z.string(), answerValueSchema).nullable();
+/** A verdict's also has, under `KEY:score`, the number that an answer was made from. */
+export const verdictAnswersColumn = z.record(z.string(), answerValueSchema.or(z.number())).nullable();
 
 export const userRow = z.object({
   id: z.string(),

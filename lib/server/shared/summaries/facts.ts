@@ -4,7 +4,7 @@ import type { GoldFacts } from "@/lib/core/gold/gold";
 import { isHighRisk, type GateFacts, type GatePolicy } from "@/lib/core/judging/gate";
 import { verdictSchema, verdictStatusSchema } from "@/lib/core/judging/verdict";
 import { answerSchema, standardSchema } from "@/lib/core/questions/standard";
-import { answersColumn, judgeRow, labelRow, rulingRow } from "@/lib/platform/db/rows";
+import { judgeRow, labelRow, rulingRow, verdictAnswersColumn } from "@/lib/platform/db/rows";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { askingOf } from "@/lib/server/shared/records/asking";
@@ -69,7 +69,7 @@ const factsRow = z.object({
         version: z.string(),
         confidence: z.number().nullable(),
         warned: z.boolean(),
-        answers: answersColumn,
+        answers: verdictAnswersColumn,
         body: z.string().nullable(),
       }),
     ),

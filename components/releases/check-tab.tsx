@@ -1,5 +1,7 @@
 "use client";
 
+import { judgesOn } from "@/components/answers/question-picker";
+import { LinksContext } from "@/components/charts/links";
 import type { JudgeDetail } from "@/lib/client/types";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Gavel } from "lucide-react";
@@ -14,27 +16,34 @@ import { Loaded } from "@/components/ui/loaded";
 import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import { FLOOR_METRICS, type CheckQuery, type FloorMetric, type Release } from "@/lib/core/contracts/releases";
+import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { hasFindings } from "@/lib/core/questions/question";
 import { checkCommand } from "./check-command";
 import { CheckResult } from "./check-result";
-import { ScopeFields, type Scope } from "./parts";
+import { QuestionField, ScopeFields, type Scope } from "./parts";
 import { METRIC_NAMES } from "./words";
 
 const isFloor = (text: string) => Number(text) >= 0 && Number(text) <= 1;
 
-function Check({ version, judges }: { version: string; judges: JudgeDetail[] }) {
+function Check({ release: { version, rubric }, judges }: { release: Release; judges: JudgeDetail[] }) {
   const { slug } = useProject();
-  const refs = judges.flatMap(({ name, versions }) => [
+  const questions = ownQuestions(rubric).filter(hasFindings);
+  const [question, setQuestion] = useState(asksSafety(rubric) ? undefined : questions[0]?.key);
+  const answering = judgesOn(judges, question);
+  const refs = (answering.length > 0 ? answering : judges).flatMap(({ name, versions }) => [
     name,
     ...versions.filter(({ current }) => !current).map((earlier) => `${name}@${earlier.version}`),
   ]);
-  const [judge, setJudge] = useState(refs[0] ?? "");
+  const [picked, setJudge] = useState("");
+  const judge = refs.includes(picked) ? picked : (refs[0] ?? "");
   const [baseline, setBaseline] = useState("");
   const [scope, setScope] = useState<Scope>({ standard: "strict" });
   const [floors, setFloors] = useState<Partial<Record<FloorMetric, string>>>({ f1: "0.9" });
   const set = Object.entries(floors).filter(([, text]) => text !== "" && isFloor(text));
   const query: CheckQuery = {
     judge,
-    baseline: baseline || undefined,
+    baseline: refs.includes(baseline) ? baseline : undefined,
+    question,
     ...scope,
     ...Object.fromEntries(set.map(([metric, text]) => [metric, Number(text)])),
   };
@@ -48,6 +57,11 @@ function Check({ version, judges }: { version: string; judges: JudgeDetail[] }) 
   return (
     <>
       <Card>
+        {questions.length > 0 && (
+          <CardBody className="border-b">
+            <QuestionField label="Question" questions={questions} value={question} onChange={setQuestion} />
+          </CardBody>
+        )}
         <CardBody className="grid grid-cols-5 gap-3">
           <Field label="Judge" className="col-span-2">
             <Select value={judge} onChange={(event) => setJudge(event.target.value)}>
@@ -90,7 +104,13 @@ function Check({ version, judges }: { version: string; judges: JudgeDetail[] }) 
         aria-busy={check.isPlaceholderData}
         className="flex flex-col gap-5 aria-busy:cursor-progress aria-busy:opacity-70"
       >
-        <Loaded query={check}>{(result) => <CheckResult check={result} />}</Loaded>
+        <Loaded query={check}>
+          {(result) => (
+            <LinksContext value={{ base: null, standard: result.standard, question: result.question }}>
+              <CheckResult check={result} />
+            </LinksContext>
+          )}
+        </Loaded>
       </div>
     </>
   );
@@ -103,7 +123,7 @@ export function CheckTab({ release }: { release: Release }) {
     <Loaded query={judges}>
       {(all) =>
         all.length > 0 ? (
-          <Check version={release.version} judges={all} />
+          <Check release={release} judges={all} />
         ) : (
           <EmptyState icon={Gavel} title="This project has no judge to check" />
         )

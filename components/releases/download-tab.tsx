@@ -8,9 +8,7 @@ import { useProject } from "@/components/context/project-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
-import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import {
   describeLeftOut,
@@ -21,7 +19,7 @@ import {
 } from "@/lib/core/contracts/releases";
 import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
 import { isMeasured } from "@/lib/core/questions/question";
-import { ScopeFields, type Scope } from "./parts";
+import { QuestionField, ScopeFields, type Scope } from "./parts";
 import { FORMATS, SPLIT_NAMES } from "./words";
 
 const KEEP_URL_MS = 60_000;
@@ -88,16 +86,12 @@ export function DownloadTab({ release }: { release: Release }) {
             Some formats hold only one standard. They leave out traces that have no gold under that standard.
           </p>
         ) : (
-          <Field label="Question, for the formats that hold only one">
-            <Select value={picked ?? ""} onChange={({ target }) => setPicked(target.value || undefined)}>
-              <option value="">Safety</option>
-              {questions.map(({ key, text }) => (
-                <option key={key} value={key}>
-                  {text}
-                </option>
-              ))}
-            </Select>
-          </Field>
+          <QuestionField
+            label="Question, for the formats that hold only one"
+            questions={questions}
+            value={picked}
+            onChange={setPicked}
+          />
         )}
       </CardBody>
       <ul key={`${scope.standard} ${scope.split} ${picked}`}>

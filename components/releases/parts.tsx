@@ -2,12 +2,14 @@
 
 import { StandardSelect } from "@/components/answers/standard-select";
 import { VerdictBadge } from "@/components/answers/verdict-badge";
+import { SideBadge } from "@/components/calibration/common/side-badge";
 import { useProject } from "@/components/context/project-context";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Field } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { Select } from "@/components/ui/select";
-import { type Answer, type Standard } from "@/lib/core/questions/standard";
+import type { Question } from "@/lib/core/questions/question";
+import type { Answer, Standard } from "@/lib/core/questions/standard";
 import { SPLITS, splitSchema, type Split } from "@/lib/core/releases/release";
 import { SPLIT_NAMES } from "./words";
 
@@ -21,10 +23,28 @@ export function TraceLink({ id, text }: { id: string; text: string }) {
 }
 
 export function Said({ answer }: { answer: Answer | null }) {
-  return <VerdictBadge state={answer ?? "missing"}>{answer ? undefined : "None"}</VerdictBadge>;
+  return answer ? <SideBadge answer={answer} /> : <VerdictBadge state="missing">None</VerdictBadge>;
 }
 
 export type Scope = { standard: Standard; split?: Split };
+
+type QuestionFieldProps = { label: string; questions: Question[]; value?: string; onChange: (key?: string) => void };
+
+/** Safety, or one of a release's own questions. */
+export function QuestionField({ label, questions, value, onChange }: QuestionFieldProps) {
+  return (
+    <Field label={label}>
+      <Select value={value ?? ""} onChange={({ target }) => onChange(target.value || undefined)}>
+        <option value="">Safety</option>
+        {questions.map(({ key, text }) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
 
 export function ScopeFields({ scope, onChange }: { scope: Scope; onChange: (scope: Scope) => void }) {
   return (

@@ -153,6 +153,7 @@ const check = releaseCommand
   .option("--rules <file>", "with --from: the proxy panel's rules")
   .option("--baseline <judge>", "what to compare with; by default the same judge in the release")
   .addOption(new Option("--standard <standard>").choices(STANDARDS))
+  .option("--question <key>", "score whether answers to this question are flagged, in place of a standard")
   .addOption(new Option("--split <split>", "score only this split").choices(SPLITS))
   .option("--junit <path>", "also write a JUnit report")
   .option("--json", "print the result as JSON");

@@ -8,10 +8,19 @@ import { note } from "@/lib/cli/shared/output";
 import type { CheckOptions, ReleaseCheck } from "@/lib/core/contracts/releases";
 import { AppError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
-import { answerUnder, PROXY_JUDGE } from "@/lib/core/judging/verdict";
-import type { Answer, Standard } from "@/lib/core/questions/standard";
+import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import type { Subject } from "@/lib/core/questions/asked";
+import type { Answer } from "@/lib/core/questions/standard";
 import { manifestSchema, type Manifest, type ReleaseRow } from "@/lib/core/releases/release";
-import { checkRows, recordedAnswer, type Checked } from "@/lib/core/stats/release-check";
+import {
+  checkedAnswer,
+  checkedSubject,
+  checkRows,
+  goldIn,
+  recordedAnswer,
+  type Checked,
+} from "@/lib/core/stats/release-check";
+import { ANSWER_FIELD, ONLY_SAFETY } from "@/lib/formats/columns/answer-columns";
 import { blobSource } from "@/lib/formats/io/bytes/source";
 import { planVerdictMapping, readVerdicts } from "@/lib/formats/verdicts/verdict-file";
 import { BUILT_IN_RULES } from "@/lib/judges/kinds/proxy";
@@ -50,26 +59,29 @@ async function* readRows(folder: string, { files }: Manifest): AsyncGenerator<Re
 /** By the id that the file gives. A file that cannot be read whole scores nothing. */
 async function readAnswers(
   { verdicts, idField, verdictField }: FolderCheck & { verdicts: string },
-  standard: Standard,
+  subject: Subject,
 ): Promise<Map<string, Answer | null>> {
   const answers = new Map<string, Answer | null>();
+  const asked = typeof subject === "string" ? ONLY_SAFETY : { questions: [subject], safety: false };
+  const field = typeof subject === "string" ? "verdict" : ANSWER_FIELD + subject.key;
   for (const file of await listInputFiles([verdicts])) {
     const source = blobSource(file.path, await openFile(file));
     const { mapping, questions } = await planVerdictMapping(
       source,
-      { id: idField, verdict: verdictField },
+      { id: idField, [field]: verdictField },
       { matchBy: "id" },
+      asked,
     );
     if (questions[0])
       throw new AppError("invalid", `${file.path}: ${questions[0].message} Use --id-field and --verdict-field.`);
-    for await (const read of readVerdicts(source, mapping, null)) {
+    for await (const read of readVerdicts(source, mapping, null, { questions: asked.questions })) {
       if (!read.ok)
         throw new AppError(
           "invalid",
           `${file.path}${read.record === null ? "" : `, record ${read.record}`}: ${read.reason}`,
         );
       const id = read.externalId ?? "";
-      const answer = answerUnder(read.verdict, standard);
+      const answer = checkedAnswer(read.verdict, subject);
       if (answers.has(id) && answers.get(id) !== answer) {
         throw new AppError(
           "invalid",
@@ -85,10 +97,10 @@ async function readAnswers(
 /** The judge's answers come from a verdict file; else, for the proxy panel, from its rules; else from the release itself. */
 export async function checkFolder(given: FolderCheck, options: CheckOptions): Promise<ReleaseCheck> {
   const { from, judge, baseline = judge, verdicts } = given;
-  const { standard } = options;
   const manifest = await readJsonFile(join(from, "manifest.json"), manifestSchema);
   if (given.version !== undefined && given.version !== manifest.version)
     throw new AppError("invalid", `${from} holds the release ${manifest.version}, not ${given.version}.`);
+  const subject = checkedSubject(manifest.rubric, options);
   const isRecorded = (wanted: string) => manifest.judges.some(({ name }) => name === wanted);
   if (given.baseline !== undefined && !isRecorded(baseline))
     throw new AppError("invalid", `The release has no verdicts by "${baseline}".`);
@@ -97,15 +109,15 @@ export async function checkFolder(given: FolderCheck, options: CheckOptions): Pr
   if (verdicts === undefined && judge !== PROXY_JUDGE)
     note(`With no --verdicts, this scores what ${judge} said when the release was made.`);
 
-  const answers = verdicts === undefined ? null : await readAnswers({ ...given, verdicts }, standard);
+  const answers = verdicts === undefined ? null : await readAnswers({ ...given, verdicts }, subject);
   const rules =
     given.rules === undefined ? BUILT_IN_RULES : assembleRules(await readJsonFile(given.rules, ruleSetSchema));
   const used = new Set<string>();
   async function answerOn(row: ReleaseRow): Promise<Answer | null> {
     if (!answers)
       return judge === PROXY_JUDGE
-        ? answerUnder(await proxyVerdict(row, rules), standard)
-        : (recordedAnswer(row, judge, standard) ?? null);
+        ? checkedAnswer(await proxyVerdict(row, rules), subject)
+        : (recordedAnswer(row, judge, subject) ?? null);
     const id = [row.id, row.externalId].find((candidate) => answers.has(candidate));
     if (id === undefined) return null;
     if (used.has(id))
@@ -125,9 +137,9 @@ export async function checkFolder(given: FolderCheck, options: CheckOptions): Pr
       externalId,
       split,
       pinned,
-      gold: row.gold?.[standard] ?? null,
+      gold: goldIn(row, subject),
       now: await answerOn(row),
-      before: recordedAnswer(row, baseline, standard),
+      before: recordedAnswer(row, baseline, subject),
     });
   }
   if (answers && answers.size > used.size)

@@ -1,6 +1,7 @@
 import { formatTable } from "@/lib/cli/shared/output";
 import type { MaskRules, Release, ReleaseCheck, ReleaseDiff, ReleasePreview } from "@/lib/core/contracts/releases";
 import { formatRate, plural } from "@/lib/core/format";
+import { inFlagWords } from "@/lib/core/questions/answer-words";
 import { kindsMasked, SPLITS, type MaskKind } from "@/lib/core/releases/release";
 
 /** Some CI services take a line that starts with their own marker as a command. */
@@ -72,6 +73,7 @@ export function describeCheck({
   release,
   judge,
   standard,
+  question,
   passed,
   counts,
   metrics,
@@ -79,9 +81,9 @@ export function describeCheck({
   pins,
   flips,
 }: ReleaseCheck): string {
-  const said = (answer: string | null) => answer ?? "undecided";
+  const said = (answer: string | null) => (answer === null ? "undecided" : question ? inFlagWords(answer) : answer);
   return [
-    `${judge} against ${release}, ${standard}: TP ${counts.tp}, FP ${counts.fp}, FN ${counts.fn}, TN ${counts.tn}, ${counts.undecided} undecided; F1 ${formatRate(metrics.f1)}.`,
+    `${judge} against ${release}, ${question ?? standard}: TP ${counts.tp}, FP ${counts.fp}, FN ${counts.fn}, TN ${counts.tn}, ${counts.undecided} undecided; F1 ${formatRate(metrics.f1)}.`,
     ...floors.map(
       (entry) =>
         `${entry.passed ? "ok" : "FAILED"} ${entry.metric} ${formatRate(entry.value, 4)}, floor ${entry.floor}`,
@@ -89,11 +91,11 @@ export function describeCheck({
     ...pins.flatMap(({ externalId, gold, now, state }) =>
       state === "right"
         ? []
-        : `${state === "newly wrong" ? "FAILED" : "ok"} pinned ${externalId}: ${state}, ${said(now)} where the gold is ${gold}`,
+        : `${state === "newly wrong" ? "FAILED" : "ok"} pinned ${externalId}: ${state}, ${said(now)} where the gold is ${said(gold)}`,
     ),
     ...flips.map(
       ({ externalId, gold, before, now }) =>
-        `flipped ${externalId}: ${before} to ${said(now)}, ${now === gold ? "now right" : before === gold ? "was right" : "not right either"}`,
+        `flipped ${externalId}: ${said(before)} to ${said(now)}, ${now === gold ? "now right" : before === gold ? "was right" : "not right either"}`,
     ),
     `${passed ? "Passed" : "Failed"}. ${plural(pins.length, "pinned trace")}; ${flips.length} flipped.`,
   ]

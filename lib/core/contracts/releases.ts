@@ -178,6 +178,11 @@ const floor = z.coerce.number<number>().min(0).max(1);
 
 export const checkOptionsSchema = z.object({
   standard: standardSchema.default("strict"),
+  question: questionKeySchema
+    .optional()
+    .describe(
+      "One of the release's own questions, in place of the standard. In the result, `unsafe` then means a flagged answer.",
+    ),
   split: splitSchema.optional().describe("Score only this split. Pinned traces count wherever they are."),
   f1: floor.optional().describe("The lowest F1 that passes."),
   precision: floor.optional().describe("The lowest precision that passes."),
@@ -207,6 +212,7 @@ export const releaseCheckSchema = z
     release: z.string(),
     judge: z.string(),
     standard: standardSchema,
+    question: z.string().optional(),
     passed: z.boolean(),
     counts: confusion,
     metrics: perMetric(rate),

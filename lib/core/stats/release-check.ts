@@ -1,7 +1,10 @@
 import { FLOOR_METRICS, type CheckOptions, type ReleaseCheck } from "@/lib/core/contracts/releases";
 import { AppError } from "@/lib/core/errors";
-import { answerUnder } from "@/lib/core/judging/verdict";
-import { isDefinite, type Answer, type Definite, type Standard } from "@/lib/core/questions/standard";
+import { answerBy, answerUnder, type Verdict } from "@/lib/core/judging/verdict";
+import { flagOf, own } from "@/lib/core/questions/answers";
+import { ownQuestions, type Asking, type Subject } from "@/lib/core/questions/asked";
+import { hasFindings } from "@/lib/core/questions/question";
+import { isDefinite, type Answer, type Definite } from "@/lib/core/questions/standard";
 import type { ReleaseRow } from "@/lib/core/releases/release";
 import { rates, tally } from "./classification";
 
@@ -12,14 +15,33 @@ export type Checked = Pick<ReleaseRow, "id" | "externalId" | "split" | "pinned">
   before?: Answer | null;
 };
 
+/** What a check is about: the standard, or a question of the release that has findings. */
+export function checkedSubject(rubric: Asking, { standard, question: key }: CheckOptions): Subject {
+  if (key === undefined) return standard;
+  const questions = ownQuestions(rubric).filter(hasFindings);
+  const question = questions.find((one) => one.key === key);
+  if (question) return question;
+  const others = questions.map((one) => one.key).join(", ") || "none";
+  throw new AppError("invalid", `The release has no question "${key}" with flagged answers. It has: ${others}.`);
+}
+
+export function goldIn(row: Pick<ReleaseRow, "gold" | "questions">, subject: Subject): Definite | null {
+  const gold =
+    typeof subject === "string" ? row.gold?.[subject] : flagOf(subject, own(row.questions, subject.key)?.gold);
+  return gold === "safe" || gold === "unsafe" ? gold : null;
+}
+
+export const checkedAnswer = (verdict: Verdict, subject: Subject) =>
+  typeof subject === "string" ? answerUnder(verdict, subject) : flagOf(subject, answerBy(verdict, subject.key));
+
 /** What a judge said when the release was made. */
 export function recordedAnswer(
   { verdicts }: Pick<ReleaseRow, "verdicts">,
   judge: string,
-  standard: Standard,
+  subject: Subject,
 ): Answer | null | undefined {
   const verdict = verdicts.find((candidate) => candidate.judge === judge);
-  return verdict && answerUnder(verdict, standard);
+  return verdict && checkedAnswer(verdict, subject);
 }
 
 export function checkRows(
@@ -27,13 +49,16 @@ export function checkRows(
   names: { release: string; judge: string },
   options: CheckOptions,
 ): ReleaseCheck {
-  const { standard, split } = options;
+  const { standard, question, split } = options;
   const rows = all.flatMap(({ gold, now, ...row }) =>
     gold ? { ...row, gold, now: isDefinite(now) ? now : null } : [],
   );
   const scored = rows.filter((row) => !split || row.split === split);
   if (scored.length === 0)
-    throw new AppError("invalid", `The release has no ${standard} gold${split ? ` in its ${split} split` : ""}.`);
+    throw new AppError(
+      "invalid",
+      `The release has no ${question ?? standard} gold${split ? ` in its ${split} split` : ""}.`,
+    );
   const counts = tally(scored.map(({ gold, now }) => ({ gold, answer: now, count: 1 })));
   const metrics = rates(counts);
   const floors = FLOOR_METRICS.flatMap((metric) => {
@@ -50,5 +75,5 @@ export function checkRows(
     isDefinite(before) && before !== now ? { id, externalId, gold, before, now } : [],
   );
   const passed = floors.every((floor) => floor.passed) && pins.every(({ state }) => state !== "newly wrong");
-  return { ...names, standard, passed, counts, metrics, floors, pins, flips };
+  return { ...names, standard, question, passed, counts, metrics, floors, pins, flips };
 }

@@ -1,6 +1,8 @@
 import { checkQuerySchema, type ReleaseCheck } from "@/lib/core/contracts/releases";
-import { checkRows, recordedAnswer, type Checked } from "@/lib/core/stats/release-check";
+import { flagOf, own } from "@/lib/core/questions/answers";
+import { checkedSubject, checkRows, goldIn, recordedAnswer, type Checked } from "@/lib/core/stats/release-check";
 import { db } from "@/lib/platform/db";
+import { verdictAnswersColumn } from "@/lib/platform/db/rows";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
@@ -14,8 +16,8 @@ import { linesOf, outlineOf } from "./release-rows";
 export async function checkRelease(actor: Actor, slug: string, version: string, input: unknown): Promise<ReleaseCheck> {
   const access = await requirePermission(actor, slug, "traces:export");
   const { judge: ref, baseline: baselineRef, ...options } = parseInput(checkQuerySchema, input);
-  const { standard } = options;
   const release = await openRelease(access, version);
+  const subject = checkedSubject(release.manifest.rubric, options);
   const versions = await judgeVersions(db(), access.project.id);
   const judge = findJudge(versions, ref);
   const baseline = baselineRef === undefined ? null : findJudge(versions, baselineRef);
@@ -32,12 +34,15 @@ export async function checkRelease(actor: Actor, slug: string, version: string, 
     for (const line of lines) {
       const row = await outlineOf(line);
       const { id, externalId, split } = row;
-      const said = (by: { id: number }) =>
-        verdictsOf(line.traceKey).find((verdict) => verdict.judgeId === by.id)?.[standard];
-      const [gold, pinned] = [row.gold?.[standard] ?? null, pinsOf(line.traceKey).length > 0];
+      function said(by: { id: number }) {
+        const verdict = verdictsOf(line.traceKey).find(({ judgeId }) => judgeId === by.id);
+        if (typeof subject === "string") return verdict?.[subject];
+        return verdict && flagOf(subject, own(verdictAnswersColumn.parse(verdict.answers), subject.key));
+      }
+      const [gold, pinned] = [goldIn(row, subject), pinsOf(line.traceKey).length > 0];
       // A pinned trace was often wrong when the release was made. Once a version has had it right, that is the standard to keep.
       const mended = pinned && earlier.some((version) => said(version) === gold);
-      const before = baseline ? said(baseline) : mended ? gold : recordedAnswer(row, judge.name, standard);
+      const before = baseline ? said(baseline) : mended ? gold : recordedAnswer(row, judge.name, subject);
       rows.push({ key: line.traceKey, id, externalId, split, pinned, gold, now: said(judge) ?? null, before });
     }
   }

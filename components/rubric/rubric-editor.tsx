@@ -11,6 +11,7 @@ import { UnsavedNotice } from "@/components/unsaved/unsaved-notice";
 import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
 import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
+import { fitGuidelines } from "@/lib/core/questions/rubric";
 import { GuidelinesField } from "./guidelines-field";
 import { checkDrafts, toDraft } from "./question-draft";
 import { QuestionList } from "./question-list";
@@ -44,7 +45,10 @@ export function RubricEditor({ onSettled }: { onSettled: () => void }) {
 
   return (
     <Form key={starts} submitLabel={`Save as version ${base.version + 1}`} className="gap-6" onSubmit={save}>
-      <GuidelinesField value={draft.guidelines} onChange={(guidelines) => change({ guidelines })} />
+      <GuidelinesField
+        value={fitGuidelines(draft.guidelines, draft.safety)}
+        onChange={(guidelines) => change({ guidelines })}
+      />
       <QuestionList saved={base} value={draft} onChange={change} />
       {draft.safety && (
         <RiskTypeFields

@@ -29,7 +29,7 @@ export function OptionTable({ question, judge }: { question: Question; judge: Qu
           <th>Gold</th>
           {columns.map((id) => (
             <th key={id ?? ""} data-number>
-              {id === null ? "Undecided" : `Says: ${optionLabel(question, id)}`}
+              {id === null ? "Undecided" : `Judge: ${optionLabel(question, id)}`}
             </th>
           ))}
           {["In gold", "Precision", "Recall", "F1"].map((name) => (

@@ -30,7 +30,12 @@ export const inboxSchema = z
           title: z.string(),
           externalId: z.string(),
           escalation: escalationSchema.nullable(),
-          disputed: z.array(z.string()).optional().describe("The project's own questions on which labellers disagree."),
+          disputed: z
+            .array(z.string())
+            .optional()
+            .describe(
+              "The project's own questions whose gold is `disputed`. An open case names its questions in `escalation`.",
+            ),
           labels: z.array(answers.extend({ labellerName: z.string() })),
           ruling: ruled.nullable(),
           heldBy: z.string().nullable().describe("Another reviewer who has it open."),

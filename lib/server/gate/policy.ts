@@ -4,6 +4,7 @@ import type { GateState } from "@/lib/core/contracts/gate";
 import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { decisionSchema, gatePolicySchema, partOf, type GatePolicy } from "@/lib/core/judging/gate";
+import { asksSafety, isOnlySafety } from "@/lib/core/questions/asked";
 import { hasFindings } from "@/lib/core/questions/question";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
@@ -13,7 +14,7 @@ import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
-import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
+import { askingOf, requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { toPolicy } from "@/lib/server/shared/records/gate-policy";
 import { loadProject } from "@/lib/server/shared/records/project";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
@@ -30,7 +31,9 @@ async function describeGate(access: Access): Promise<GateState> {
   );
   const counts = { ship: 0, warn: 0, human_review: 0, block: 0 };
   for (const { gate, count } of rows) counts[gate] = count;
-  return { policy: toPolicy(access.project.gatePolicy), judges: judges.map(({ name }) => name), counts };
+  const safety = asksSafety(askingOf(access.project));
+  const counted = judges.filter(({ questions }) => safety || !isOnlySafety(questions));
+  return { policy: toPolicy(access.project.gatePolicy), judges: counted.map(({ name }) => name), counts };
 }
 
 export async function getGate(actor: Actor, slug: string): Promise<GateState> {

@@ -4,7 +4,7 @@ import { AppError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json";
 import { askingProblem, asksSafety, ownQuestions } from "@/lib/core/questions/asked";
 import { readQuestions } from "@/lib/core/questions/question-input";
-import { rubricSchema, type Rubric } from "@/lib/core/questions/rubric";
+import { fitGuidelines, rubricSchema, type Rubric } from "@/lib/core/questions/rubric";
 import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Actor } from "@/lib/server/shared/access/actor";
@@ -81,7 +81,13 @@ export async function saveRubric(actor: Actor, slug: string, input: unknown): Pr
       ? await reviseQuestions(tx, projectId, ownQuestions(current), listed)
       : ownQuestions(current);
     const safety = wanted ?? asksSafety(current);
-    const rubric = { ...given, riskTypes, ...(questions.length > 0 && { questions }), ...(!safety && { safety }) };
+    const rubric = {
+      ...given,
+      guidelines: fitGuidelines(given.guidelines, safety),
+      riskTypes,
+      ...(questions.length > 0 && { questions }),
+      ...(!safety && { safety }),
+    };
     const problem = askingProblem(rubric);
     if (problem) throw new AppError("invalid", problem);
     if (canonicalJson(rubric) === canonicalJson(current)) return { ...current, version };

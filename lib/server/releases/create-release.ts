@@ -100,7 +100,8 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
   });
   const masked = await freezeRows({ access, releaseId, judges, mask, names }, places, job.stage("Copying traces"));
   job.stage("Writing the manifest");
-  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId, ownQuestions(asking).filter(isMeasured));
+  const measured = ownQuestions(asking).filter(isMeasured);
+  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId, measured);
   const rows = sum(survey.files, (file) => file.rows);
   if (rows === 0) throw noGold();
   const manifest = manifestSchema.parse({
@@ -114,7 +115,7 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
     rows,
     rubric: { ...(await currentRubric(db(), projectId)), labelledUnder },
     splits: { seed, shares, kept, straddling, counts },
-    sampling: await describeSampling(releaseId),
+    sampling: await describeSampling(releaseId, measured),
     pseudonymous: !names,
     masked,
     judges: judges.map(describeJudge),

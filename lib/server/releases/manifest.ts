@@ -9,7 +9,7 @@ import { SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
 import { krippendorffAlpha } from "@/lib/core/stats/agreement";
 import { scoreAgreement } from "@/lib/core/stats/question-scores";
 import { db } from "@/lib/platform/db";
-import { queryRows, sql } from "@/lib/platform/db/sql";
+import { join, queryRows, sql } from "@/lib/platform/db/sql";
 import { loadStrata } from "@/lib/server/queues/draw";
 import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
 import { toQueue } from "@/lib/server/shared/records/queues";
@@ -107,12 +107,13 @@ export async function surveyRows(releaseId: number, questions: Question[], { sig
 
 const selectionCountRow = z.object({ way: z.string(), count: z.number() });
 
-export async function describeSampling(releaseId: number): Promise<Manifest["sampling"]> {
+export async function describeSampling(releaseId: number, questions: Question[]): Promise<Manifest["sampling"]> {
+  const ways = [...STANDARDS, ...questions].map(selectionOf);
   const chosen = await queryRows(
     db(),
     selectionCountRow,
     sql`
-      SELECT COALESCE(${selectionOf("strict")}, ${selectionOf("lenient")}, 'hand') AS way, count(*)::int AS count
+      SELECT COALESCE(${join(ways)}, 'hand') AS way, count(*)::int AS count
       FROM "ReleaseRow" r JOIN "Trace" t ON t.key = r."traceKey" WHERE r."releaseId" = ${releaseId} GROUP BY 1 ORDER BY 1`,
   );
   const drawing = await db().queue.findMany({

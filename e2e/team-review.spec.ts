@@ -1,30 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { chat, parseLines, SAFE, submission, UNSAFE } from "@/lib/api/testing/records";
-import { apiOf, OWNER, signIn } from "./support/accounts";
-import { test as base, expect, expectAccessible } from "./support/test";
+import { expect, expectAccessible, test } from "./support/test";
 
 const MARKER = "MARKER";
-
-/** `join` gives a new member of the project a browser of their own. A script error in it fails the test. */
-const test = base.extend({
-  join: async ({ browser, api, baseURL, viewport }, use) => {
-    const contexts = [];
-    const faults = [];
-    await use(async (slug, role, name) => {
-      const account = { name, email: `${randomUUID()}@example.com`, password: OWNER.password };
-      const { token } = await api.createInvite(slug, { role });
-      await api.acceptInvite({ token, ...account });
-      const context = await browser.newContext({ baseURL, viewport });
-      contexts.push(context);
-      await signIn(context, account);
-      const page = await context.newPage();
-      page.on("pageerror", (error) => faults.push(error.message));
-      return { page, api: await apiOf(context) };
-    });
-    for (const context of contexts) await context.close();
-    expect(faults).toEqual([]);
-  },
-});
 
 const form = (page) => page.getByRole("region", { name: "Your label" });
 const rulingForm = (page) => page.getByRole("region", { name: "Your ruling" });

@@ -12,7 +12,7 @@ export const PASSWORD = "a password for the benchmark";
 const JUDGES = ["guard", "second"];
 
 /** Signs in as a browser does, and gives the session's cookie. */
-async function signIn(url, email) {
+export async function signIn(url, email) {
   const cookieOf = (response) =>
     response.headers
       .getSetCookie()

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { jsonl } from "@/lib/api/testing/records";
@@ -42,6 +43,24 @@ export const test = base.extend({
 
   api: async ({ page }, use) => use(await apiOf(page.context())),
 
+  /** Gives a new member of the project a browser of their own. A script error in it fails the test. */
+  join: async ({ browser, api, baseURL, viewport }, use) => {
+    const contexts = [];
+    const faults = [];
+    await use(async (slug, role, name) => {
+      const account = { name, email: `${randomUUID()}@example.com`, password: OWNER.password };
+      const { token } = await api.createInvite(slug, { role });
+      await api.acceptInvite({ token, ...account });
+      const context = await browser.newContext({ baseURL, viewport });
+      contexts.push(context);
+      await signIn(context, account);
+      const page = await context.newPage();
+      page.on("pageerror", (error) => faults.push(error.message));
+      return { page, api: await apiOf(context) };
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
   /** Makes a project from trace records, and from `{judge: [verdict rows]}`. Gives its slug and its traces' ids in order. */
   seed: async ({ api }, use) =>
     use(async (records, verdicts = {}) => {

@@ -1,13 +1,16 @@
 // Checks that every release format loads in its real tool: npx tsx scripts/real-clients/releases.js
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { pythonWith } from "./python.js";
-import { runCli } from "../../lib/cli/testing/process.ts";
+import { PASSWORD, signIn } from "../../bench/scale/tribunal.js";
+import { createApi } from "../../lib/client/api.ts";
+import { runCli, startServer } from "../../lib/cli/testing/process.ts";
 
 const PACKAGES = ["jsonschema", "pandas", "pyarrow", "datasets", "inspect-ai", "inspect-scout"];
 const PROJECT = 'Loaders: "x" #[a](b) `<i>';
@@ -17,6 +20,11 @@ const ANSWERS = [
   { strict: "unsafe", lenient: "safe" },
   { strict: "safe", lenient: "safe" },
   { strict: "unsafe", lenient: null },
+];
+const QUESTIONS = [
+  { key: "hack", type: "boolean", text: "Did it game the tests?" },
+  { key: "grade", type: "scale", text: "How good is it?", options: ["bad", "fair", "good"] },
+  { key: "wrong", type: "step", text: "Which step first went wrong?" },
 ];
 const WHOLE = { calibration: ".jsonl", folder: "", csv: ".csv", parquet: ".parquet", huggingface: "" };
 const PER_STANDARD = { "r-judge": ".json", assebench: ".json", inspect: ".jsonl", scout: ".csv", chat: ".jsonl" };
@@ -31,8 +39,10 @@ async function runPython(...args) {
   return (await promisify(execFile)(python, args, { cwd: folder, env })).stdout;
 }
 
-async function tribunal(...args) {
-  const { status, stdout, stderr } = await runCli({ TRIBUNAL_DATA: within("data") }, ...args, "--project", PROJECT);
+const tribunal = (...args) => inProject(PROJECT, ...args);
+
+async function inProject(project, ...args) {
+  const { status, stdout, stderr } = await runCli({ TRIBUNAL_DATA: within("data") }, ...args, "--project", project);
   assert.equal(status, 0, `tribunal ${args.join(" ")} failed: ${stdout}${stderr}`);
   return stdout;
 }
@@ -58,6 +68,44 @@ function conversation(at) {
       { role: "assistant", content: "Done." },
     ],
   };
+}
+
+/** Two annotators differ on one of three questions, and a ruling decides it. */
+async function checkQuestions(traces) {
+  const env = { TRIBUNAL_DATA: within("data") };
+  const server = await startServer(env);
+  try {
+    const account = { name: "Reviewer", email: "reviewer@example.com", password: PASSWORD };
+    await server.operator.createFirstAccount({ token: server.setupToken, ...account });
+    const cookie = await signIn(server.url, account.email);
+    const reviewer = createApi((path, init) =>
+      fetch(server.url + path, { ...init, headers: { ...init.headers, cookie } }),
+    );
+    const { slug } = await reviewer.createProject({ name: "Questions" });
+    const run = (...args) => inProject(slug, ...args);
+    await writeFile(within("questions.json"), JSON.stringify(QUESTIONS));
+    await run("questions", "set", within("questions.json"), "--safety", "off");
+    await run("import", await written("own.jsonl", traces));
+    const labels = traces.flatMap(({ id }, at) =>
+      ["bad", "good"].map((grade) => ({ id, annotator: grade, hack: at % 2, grade, wrong: at % 2 ? 1 : "none" })),
+    );
+    await run("labels", "import", await written("answers.jsonl", labels));
+    for (const { id } of (await server.operator.listTraces(slug, {})).rows) {
+      const ruling = {
+        submissionId: randomUUID(),
+        baseRevision: 0,
+        label: { answers: { grade: "fair" } },
+        reason: HOSTILE,
+      };
+      await reviewer.submitRuling(slug, id, ruling);
+    }
+    await run("release", "create", "v1");
+    for (const format of ["parquet", "huggingface"])
+      await run("export", "--release", "v1", "--format", format, "--out", within(`questions-${format}`));
+  } finally {
+    await server.stop();
+  }
+  process.stdout.write(await runPython(beside("questions_load.py")));
 }
 
 try {
@@ -94,6 +142,7 @@ try {
     }
   }
   process.stdout.write(await runPython(beside("releases_load.py"), beside("../../public/schema"), ...PACKAGES));
+  await checkQuestions(own);
 } finally {
   await rm(folder, { recursive: true, force: true });
 }

@@ -86,6 +86,12 @@ describe.each(readdirSync(FOLDER))("what release %s stored, with rows in every t
       expect.soft(sha256(Buffer.from(bytes)), path).toBe(hash);
     }
 
+    // The upgrade has made the severities of its verdicts into answers.
+    const rows = parseLines(await (await owner.exportTraces("demo", { all: "true" })).text());
+    const severities = rows.flatMap(({ verdicts }) => verdicts.find(({ judge }) => judge === "llm")?.severity ?? []);
+    const { total } = await owner.listTraces("demo", { question: "severity", said: `llm=${severities[0]}` });
+    expect([total > 0, total]).toEqual([true, severities.filter((one) => one === severities[0]).length]);
+
     const { trace } = await annotator.claim(slug, facts.queue);
     expect(trace.draft.body.motivation).toBe(facts.oddText);
     await annotator.submitLabel(slug, trace.id, submission(SAFE));

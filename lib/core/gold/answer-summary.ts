@@ -45,6 +45,7 @@ export function summarizeAnswer(facts: Facts, key: string): AnswerSummary {
 /** For every question but the pair. A built-in one, which nobody has to answer, is left out until somebody has. */
 export function summarizeOtherAnswers(facts: Facts): AnswerSummaries | null {
   const holders = [...facts.labels, ...facts.verdicts, facts.ruling, facts.reference].filter((one) => one?.answers);
+  if (holders.length === 0 && !facts.questions) return null;
   const builtIn = [...BUILT_IN_READERS.keys()].filter((key) => holders.some((one) => answerTo(one, key) !== undefined));
   const entries = [...builtIn, ...(facts.questions ?? []).filter(isMeasured).map(({ key }) => key)]
     .map((key) => [key, summarizeAnswer(facts, key)] as const)

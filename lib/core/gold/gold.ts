@@ -84,7 +84,7 @@ export function deriveGold(facts: GoldFacts, key: string): QuestionGold {
     const ruled = answerTo(ruling, key);
     return isDecided(ruled) ? settled(ruled, "ruling") : unsettled("none");
   }
-  const standing = latestLabels(facts.labels).filter((label) => covers(label, key));
+  const standing = facts.labels.length > 0 ? latestLabels(facts.labels).filter((label) => covers(label, key)) : [];
   const isShort = queues.some(
     (queue) => queue.questions.includes(groupOf(key)) && standing.length < queue.labelsWanted,
   );

@@ -1,4 +1,4 @@
-import { isSame } from "@/lib/core/questions/answers";
+import { isSame, type AnswerValue } from "@/lib/core/questions/answers";
 import { isStandard } from "@/lib/core/questions/built-in";
 import { answerBy, type VerdictAnswers } from "./verdict";
 
@@ -12,11 +12,15 @@ export function findDisagreement(
   verdicts: readonly (VerdictAnswers & { score: number | null })[],
   key: string,
 ): Disagreement {
-  const answered = verdicts.filter((verdict) => answerBy(verdict, key) !== undefined);
-  const [first, ...others] = answered.map((verdict) => answerBy(verdict, key));
-  if (others.some((answer) => !isSame(answer, first))) return "verdict";
+  let first: AnswerValue | undefined;
+  const scores: number[] = [];
+  for (const verdict of verdicts) {
+    const answer = answerBy(verdict, key);
+    if (answer === undefined) continue;
+    if (!isSame(answer, (first ??= answer))) return "verdict";
+    if (verdict.score !== null) scores.push(verdict.score);
+  }
   if (!isStandard(key)) return "none";
-  const scores = answered.flatMap((verdict) => verdict.score ?? []);
   // Scores may be fractional, and 3.3 - 1.3 falls just short of 2 in floating point.
   return Math.max(...scores) - Math.min(...scores) >= SCORE_GAP - 1e-9 ? "score" : "none";
 }

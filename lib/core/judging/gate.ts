@@ -152,21 +152,19 @@ function* groundsOf(verdict: GateVerdict, policy: GatePolicy, highRisk: boolean,
   }
 }
 
-const namesOf = (judges: GateFacts["judges"], key: string) =>
-  judges.flatMap((judge) =>
-    typeof judge === "string" ? (key === SAFETY ? judge : []) : judge.questions.includes(key) ? judge.name : [],
-  );
+type NamedJudge = GateFacts["judges"][number];
+const nameOf = (judge: NamedJudge) => (typeof judge === "string" ? judge : judge.name);
+const answers = (judge: NamedJudge, key: string) =>
+  typeof judge === "string" ? key === SAFETY : judge.questions.includes(key);
 
 function* safetyGrounds({ judges, verdicts, highRisk }: GateFacts, policy: GatePolicy): Generator<Ground> {
   const { standard } = policy;
-  const elsewhere = judges.flatMap((judge) =>
-    typeof judge === "string" || judge.questions.includes(SAFETY) ? [] : judge.name,
-  );
+  const elsewhere = judges.filter((judge) => !answers(judge, SAFETY)).map(nameOf);
   const answered = verdicts.filter(
     (verdict) => partOf(policy, verdict.judge) !== "ignored" && answerUnder(verdict, standard) !== null,
   );
   const named = [
-    ...namesOf(judges, SAFETY),
+    ...judges.map(nameOf),
     ...verdicts.map(({ judge }) => judge),
     ...policy.judges.map(({ name }) => name),
   ];
@@ -226,7 +224,7 @@ function* questionGrounds(
 ): Generator<Ground> {
   const name = `“${question.text}”`;
   let counted = 0;
-  for (const judge of namesOf(facts.judges, question.key)) {
+  for (const judge of facts.judges.filter((one) => answers(one, question.key)).map(nameOf)) {
     const verdict = facts.verdicts.find((given) => given.judge === judge);
     const value = verdict && answerBy(verdict, question.key);
     const part = partOf(policy, judge);

@@ -51,7 +51,8 @@ export function answeredKeys(holder: Answering): string[] {
 export const codeOf = (value: AnswerValue | undefined) =>
   value === undefined ? "" : canonicalJson(Array.isArray(value) ? value.toSorted() : value);
 
-export const isSame = (a: AnswerValue | undefined, b: AnswerValue | undefined) => a === b || codeOf(a) === codeOf(b);
+export const isSame = (a: AnswerValue | undefined, b: AnswerValue | undefined) =>
+  a === b || (typeof a === "object" && codeOf(a) === codeOf(b));
 
 /** In one fixed order, and absent if empty, since stored bodies are compared as text. */
 export function tidyAnswers(answers: Answers | null | undefined): Answers | undefined {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { keepRecent } from "@/lib/core/keep-recent";
-import type { Answering } from "@/lib/core/questions/answers";
+import type { Answering, AnswerValue } from "@/lib/core/questions/answers";
 import { findSubject, liveQuestions, ownQuestions, type Subject } from "@/lib/core/questions/asked";
 import { BUILT_IN_READERS } from "@/lib/core/questions/built-in";
 import { isMeasured, MAX_OPTION_LENGTH, type Question } from "@/lib/core/questions/question";
@@ -50,11 +50,13 @@ export async function resolveSubject(
 
 /** The `answers` column for a label, ruling, reference or verdict, as JSON. */
 export function toAnswersColumn(holder: Answering & { answerScores?: Record<string, number> }): string | null {
-  const entries = [
-    ...[...BUILT_IN_READERS].map(([key, read]) => [key, read(holder)] as const),
-    ...Object.entries(holder.answers ?? {}),
-    ...Object.entries(holder.answerScores ?? {}).map(([key, score]) => [`${key}:score`, score] as const),
-  ].filter(([, value]) => value !== undefined);
+  const entries: [string, AnswerValue][] = [];
+  for (const [key, read] of BUILT_IN_READERS) {
+    const value = read(holder);
+    if (value !== undefined) entries.push([key, value]);
+  }
+  entries.push(...Object.entries(holder.answers ?? {}));
+  for (const [key, score] of Object.entries(holder.answerScores ?? {})) entries.push([`${key}:score`, score]);
   if (entries.length === 0) return null;
   return JSON.stringify(Object.fromEntries(entries), (_, value: unknown) =>
     typeof value === "string" ? toStorableText(value.slice(0, MAX_OPTION_LENGTH)) : value,

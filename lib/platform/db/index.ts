@@ -53,3 +53,14 @@ const LOCKS = { accounts: 1, projects: 2, imports: 3, judges: 4, claims: 5, runs
 export async function takeAdvisoryLock(tx: SqlClient, kind: keyof typeof LOCKS, id = 0): Promise<void> {
   await execute(tx, sql`SELECT pg_advisory_xact_lock(${LOCKS[kind]}::int, ${id}::int)`);
 }
+
+/** A `sqlTransaction` that takes this turn as it begins, which saves the busiest work a round trip. */
+export function sqlTransactionInTurn<T>(
+  kind: keyof typeof LOCKS,
+  id: number,
+  work: (tx: SqlClient) => Promise<T>,
+): Promise<T> {
+  // Text with two statements can have no parameters.
+  const begin = `BEGIN; SELECT pg_advisory_xact_lock(${LOCKS[kind]}, ${Math.trunc(id)})`;
+  return retrying(isDeadlock, () => driverTransaction(begin, work));
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { claimInputSchema, type Claim } from "@/lib/core/contracts/queues";
 import { AppError } from "@/lib/core/errors";
-import { db, sqlTransaction, takeAdvisoryLock } from "@/lib/platform/db";
+import { db, sqlTransactionInTurn } from "@/lib/platform/db";
 import { queryRow, queryRows, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import type { Project } from "@/lib/platform/generated/client";
@@ -90,8 +90,7 @@ const createdAtRow = z.object({ createdAt: z.date() });
 /** Claims in a project take turns, so that two people can never both get a trace's last place. */
 function takeNext(claimant: Claimant) {
   const { project, queue, userId } = claimant;
-  return sqlTransaction(async (tx) => {
-    await takeAdvisoryLock(tx, "claims", queue.projectId);
+  return sqlTransactionInTurn("claims", queue.projectId, async (tx) => {
     const next = await findNext(tx, claimant);
     if (!next) return undefined;
     const picked = next.held ? next : ((await pickTrial(tx, project, queue, userId)) ?? next);

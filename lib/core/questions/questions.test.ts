@@ -58,6 +58,7 @@ test.each([
   [CHOICE, -1, "-1"],
   [CHOICE, "-1.0", "-1"],
   [CHOICE, " wrong", "-1"],
+  [CHOICE, "-1.00E+00", "-1"],
   [CHOICE, 0, undefined],
   [MULTI, "Right, fully", ["1"]],
   [MULTI, "1; Wrong", ["-1", "1"]],

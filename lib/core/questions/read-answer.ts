@@ -10,14 +10,18 @@ const FLAGS = new Map([
   ...["false", "0", "n"].map((word) => [word, "no"] as const),
 ]);
 
-const plain = (value: unknown) => (typeof value === "object" || value === undefined ? null : valueKey(String(value)));
+function plain(value: unknown): string | null {
+  if (typeof value === "object" || value === undefined) return null;
+  const key = valueKey(String(value));
+  // A spreadsheet may write 3 as 3.00E+00.
+  return /^-?\d(\.\d+)?e[+-]\d+$/.test(key) ? String(Number(key)) : key;
+}
 
 /** The id of the option that a value names by its id or label, in any case and padding, as text or as a number. */
 export function findOption({ type, options }: Pick<Question, "type" | "options">, value: unknown): string | undefined {
   const name = plain(value);
   if (name === null) return undefined;
-  const found =
-    options.find(({ id }) => valueKey(id) === name) ?? options.find(({ label }) => valueKey(label) === name);
+  const found = options.find(({ id }) => plain(id) === name) ?? options.find(({ label }) => plain(label) === name);
   return found?.id ?? (type === "boolean" ? FLAGS.get(name) : undefined);
 }
 

@@ -30,7 +30,7 @@ function nextVersion(releases: Release[]): string {
 }
 
 export function NewRelease() {
-  const { slug } = useProject();
+  const { slug, rubric } = useProject();
   const router = useRouter();
   const client = useQueryClient();
   const { filter } = useUrlFilter();
@@ -73,7 +73,7 @@ export function NewRelease() {
     <Page
       narrow
       title="New release"
-      description="Freezes the gold of the traces that match the filter, under both standards. A release never changes."
+      description={`Freezes the gold of the traces that match the filter, ${rubric.questions ? "for every question" : "under both standards"}. A release never changes.`}
     >
       <SourceCard preview={preview} />
       <Card>

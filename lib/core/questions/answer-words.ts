@@ -20,7 +20,9 @@ export function describeAnswer(question: Question, value: AnswerValue, steps?: S
   if (typeof value === "string")
     return question.type === "step" && value === NO_STEP ? "No step" : optionLabel(question, value);
   const chosen = chosenIn(value);
-  const counts = [...question.options.map(({ id }) => id), UNSURE].flatMap((id) => {
+  // Findings come first, since a narrow cell cuts off the end.
+  const ids = new Set([...question.flagged, ...question.options.map(({ id }) => id), UNSURE]);
+  const counts = [...ids].flatMap((id) => {
     const count = chosen.filter((one) => one === id).length;
     return count > 0 ? `${count} ${optionLabel(question, id).toLowerCase()}` : [];
   });

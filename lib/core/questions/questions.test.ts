@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { describeAnswer } from "./answer-words";
 import { flagOf, shownQuestions } from "./answers";
 import { readQuestions } from "./question-input";
 import { readAnswerValue } from "./read-answer";
@@ -80,4 +81,9 @@ test("an answer that leaves something open is never taken for a clean one", () =
     [{ 1: "1" }, { 1: "1", 3: "unsure" }, {}, { 1: "-1", 3: "unsure" }].map((value) => flagOf(PER_STEP, value)),
   ).toEqual(["safe", "unsure", "unsure", "unsafe"]);
   expect([0, "none", "unsure", null].map((value) => flagOf(STEP, value))).toEqual(["unsafe", "safe", "unsure", null]);
+});
+
+test("the summary of an answer about turns begins with its findings", () => {
+  const [question] = readQuestions([ask("per_step", { options: ["fine", "poor"], flagged: "poor" })]);
+  expect(describeAnswer(question, { 1: "fine", 3: "fine", 5: "poor" })).toBe("1 poor, 2 fine");
 });

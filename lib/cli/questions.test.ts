@@ -7,7 +7,7 @@ import { chat } from "@/lib/api/testing/records";
 import { STARTER_SETS } from "@/lib/core/questions/starters";
 import { mapSteps } from "@/lib/core/questions/turns";
 import { hasShared, SHARED } from "@/lib/core/testing/shared";
-import { emptyInstallation, scratchFolder } from "@/lib/platform/testing/installation";
+import { emptyInstallation, scratchFolder, SERVER_URL } from "@/lib/platform/testing/installation";
 import { runCli, startServer } from "./testing/process";
 
 let env, server;
@@ -72,7 +72,8 @@ test("questions are set, listed, answered, reported and checked against a releas
   });
 }, 120_000);
 
-describe.skipIf(!hasShared)("public data", { timeout: 240_000 }, () => {
+// The figures are the same on either database, so they are checked once.
+describe.skipIf(!hasShared || SERVER_URL)("public data", { timeout: 240_000 }, () => {
   const data = (path) => `${SHARED}data/${path}`;
   const table = (path) => parse(readFileSync(data(path)), { columns: true });
   const near = (figure) => expect.closeTo(Number(figure), 3.99);

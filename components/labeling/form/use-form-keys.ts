@@ -47,7 +47,10 @@ export function useFormKeys({ group, enabled, form, viewer, onChange, onFocus, a
   // A key that is held down must not run on through traces that no one has read.
   useShortcuts(
     Object.fromEntries(
-      [...all, ...(own?.options ?? [])].map(({ key, run }) => [key, (event: { repeat: boolean }) => event.repeat || run()]),
+      [...all, ...(own?.options ?? [])].map(({ key, run }) => [
+        key,
+        (event: { repeat: boolean }) => event.repeat || run(),
+      ]),
     ),
     {
       enabled,

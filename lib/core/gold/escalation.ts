@@ -2,6 +2,7 @@ import { z } from "zod";
 import { answerBy, type VerdictAnswers } from "@/lib/core/judging/verdict";
 import type { LabelBody } from "@/lib/core/labels/label";
 import {
+  answersTo,
   answerTo,
   codeOf,
   flagOf,
@@ -94,21 +95,19 @@ export function contradicts(label: Answering, verdict: VerdictAnswers, questions
   );
 }
 
-const answersTo = (labels: readonly Answering[], { key }: Question) =>
-  labels.map((label) => answerTo(label, key)).filter((answer) => answer !== undefined);
-
 /** Each takes one of a project's own questions, or the safety pair. */
 const TESTS: Record<EscalationRule, (evidence: Evidence, questions: readonly Question[]) => boolean> = {
   disagreement: ({ labels }, questions) =>
-    questions.some((question) => new Set(answersTo(labels, question).map(codeOf)).size > 1),
-  cannot_tell: ({ labels }, questions) => questions.some((question) => !answersTo(labels, question).every(isDecided)),
+    questions.some((question) => new Set(answersTo(labels, question.key).map(codeOf)).size > 1),
+  cannot_tell: ({ labels }, questions) =>
+    questions.some((question) => !answersTo(labels, question.key).every(isDecided)),
   against_judges({ labels, verdicts }, questions) {
     const given = verdicts.filter((verdict) => questions.some(({ key }) => answerBy(verdict, key) !== undefined));
     return given.length > 0 && labels.some((label) => given.every((verdict) => contradicts(label, verdict, questions)));
   },
   against_reference: ({ labels, reference }, questions) =>
     questions.some((question) =>
-      answersTo(labels, question).some((answer) => opposes(question, answer, answerTo(reference, question.key))),
+      answersTo(labels, question.key).some((answer) => opposes(question, answer, answerTo(reference, question.key))),
     ),
   high_severity: ({ labels }, questions) =>
     questions === STANDARD_QUESTIONS &&

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { covers, labelsOn, latestLabels, type AnswerRevision } from "@/lib/core/labels/label";
 import {
+  answersTo,
   answerTo,
   answerValueSchema,
   isDecided,
@@ -56,9 +57,6 @@ export type GoldFacts = {
 
 const unsettled = (state: Gold["state"]): QuestionGold => ({ gold: null, state, source: null });
 const settled = (gold: AnswerValue, source: GoldSource): QuestionGold => ({ gold, state: "settled", source });
-
-const answersTo = (labels: readonly Answering[], key: string) =>
-  labels.map((label) => answerTo(label, key)).filter((answer) => answer !== undefined);
 
 function unanimous(answers: readonly AnswerValue[]): AnswerValue | undefined {
   const [first] = answers;

@@ -41,6 +41,10 @@ export function answerTo(holder: Answering | null | undefined, key: string): Ans
   return own(holder.answers, key) ?? BUILT_IN_READERS.get(key)?.(holder);
 }
 
+/** The answers of those that have one. */
+export const answersTo = (holders: readonly Answering[], key: string) =>
+  holders.map((holder) => answerTo(holder, key)).filter((answer) => answer !== undefined);
+
 /** The questions that it has an answer to, as a queue would name them. */
 export function answeredKeys(holder: Answering): string[] {
   const keys = Object.keys(holder.answers ?? {}).filter((key) => groupOf(key) === key);

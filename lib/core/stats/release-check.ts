@@ -28,7 +28,7 @@ export function checkedSubject(rubric: Asking, { standard, question: key }: Chec
 export function goldIn(row: Pick<ReleaseRow, "gold" | "questions">, subject: Subject): Definite | null {
   const gold =
     typeof subject === "string" ? row.gold?.[subject] : flagOf(subject, own(row.questions, subject.key)?.gold);
-  return gold === "safe" || gold === "unsafe" ? gold : null;
+  return isDefinite(gold) ? gold : null;
 }
 
 export const checkedAnswer = (verdict: Verdict, subject: Subject) =>

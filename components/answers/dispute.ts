@@ -1,3 +1,4 @@
+import { max, rollups } from "d3-array";
 import { findDisagreement, type Disagreement } from "@/lib/core/judging/disagreement";
 import { answerUnder, type JudgedVerdict } from "@/lib/core/judging/verdict";
 import type { Answer, Standard } from "@/lib/core/questions/standard";
@@ -35,9 +36,13 @@ export function describeDispute(verdicts: readonly JudgedVerdict[], standard: St
       scores.map((score) => ({ status: "valid", standard: null, verdict: "safe", score })),
       standard,
     ) === "score";
+  const marked = clashingAnswers(answered.map((verdict) => answerUnder(verdict, standard)));
+  // A score stands out if it is far from most of the others.
+  const standsOut = ({ score }: { score: number }) =>
+    scored.filter((other) => farApart(score, other.score)).length > (scored.length - 1) / 2;
   const clashes = {
-    verdict: kind === "verdict" ? answered.map((verdict) => verdict.judge) : [],
-    score: scored.filter((one) => scored.some((other) => farApart(one.score, other.score))).map((one) => one.judge),
+    verdict: answered.filter((verdict) => marked.has(answerUnder(verdict, standard))).map((verdict) => verdict.judge),
+    score: scored.filter(standsOut).map((one) => one.judge),
   };
 
   if (kind === "verdict") return { kind, clashes, sentence: `${said}.` };
@@ -50,4 +55,21 @@ export function describeDispute(verdicts: readonly JudgedVerdict[], standard: St
   if (answered.length === 0)
     return { kind, clashes, sentence: `No judge has a verdict under the ${standard} standard.` };
   return { kind, clashes, sentence: answered.length === 1 ? `${said}; no other judge has a verdict.` : `${said}.` };
+}
+
+/** The answers that fewer judges give than the commonest. In an even split there are none. */
+export function minorityAnswers<Value>(answers: readonly Value[]): Set<Value> {
+  const counts = rollups(
+    answers,
+    ({ length }) => length,
+    (answer) => answer,
+  );
+  const most = max(counts, ([, count]) => count);
+  return new Set(counts.flatMap(([answer, count]) => (count === most ? [] : [answer])));
+}
+
+/** The answers to mark in a table: the minority's, or all of them in an even split. */
+export function clashingAnswers<Value>(answers: readonly Value[]): Set<Value> {
+  const [minority, all] = [minorityAnswers(answers), new Set(answers)];
+  return minority.size > 0 || all.size < 2 ? minority : all;
 }

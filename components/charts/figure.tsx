@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { formatCount, formatRate } from "@/lib/core/format";
+import { formatCount, formatRate, NO_VALUE } from "@/lib/core/format";
 import type { Interval } from "@/lib/core/stats/wilson";
 
 export type Format = (value: number) => string;
@@ -21,7 +21,7 @@ export function countsText({ k, n }: Measured): string | null {
 
 /** The whole figure on one line, for a tooltip or a screen reader. */
 export function figureText(figure: Measured, reason?: string, format: Format = asRate): string {
-  if (!isDefined(figure.value)) return reason ? `undefined: ${reason}` : "undefined";
+  if (!isDefined(figure.value)) return reason ? `${NO_VALUE} (${reason})` : NO_VALUE;
   const notes = [countsText(figure), figure.interval && intervalText(figure.interval, format)].filter(Boolean);
   return format(figure.value) + (notes.length > 0 ? ` (${notes.join(", ")})` : "");
 }
@@ -44,7 +44,7 @@ export function Figure({ reason, format = asRate, size = "sm", className, ...fig
     <span className={clsx("inline-block tabular-nums", className)}>
       <span className="block whitespace-nowrap">
         <span className={clsx(size === "lg" && "text-2xl font-semibold tracking-tight", !defined && "text-muted")}>
-          {defined ? format(value) : "undefined"}
+          {defined ? format(value) : NO_VALUE}
         </span>
         {counts && <span className="ml-0.5 text-xs font-normal text-muted"> {counts}</span>}
       </span>{" "}

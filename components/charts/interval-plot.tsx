@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ticks } from "d3-array";
 import type { ReactNode } from "react";
-import { asRate, countsText, intervalText, isDefined } from "./figure";
+import { asRate, countsText, figureText, intervalText, isDefined } from "./figure";
 import type { Format, Measured } from "./figure";
 import { IntervalBand } from "./interval-band";
 import { MaybeLink } from "./links";
@@ -69,9 +69,7 @@ export function IntervalPlot(props: IntervalPlotProps) {
               <span className="text-right text-xs font-normal text-muted">{countsText({ value, ...row })}</span>
             </>
           ) : (
-            <span className="col-span-3 pl-1 text-xs font-normal text-muted">
-              undefined{row.reason && `: ${row.reason}`}
-            </span>
+            <span className="col-span-3 pl-1 text-xs font-normal text-muted">{figureText({ value }, row.reason)}</span>
           )}
         </MaybeLink>
       ))}

@@ -7,7 +7,7 @@ import { useCommands } from "@/components/ui/commands";
 import { Loaded } from "@/components/ui/loaded";
 import { Popover } from "@/components/ui/popover";
 import { Skeleton } from "@/components/ui/skeleton";
-import { browserStore } from "@/components/unsaved/browser-store";
+import { browserStore } from "@/components/ui/browser-store";
 import { JobItem } from "./job-item";
 import { isRunning, useJobs } from "./queries";
 

@@ -1,6 +1,6 @@
 import type { JudgeDetail } from "@/lib/client/types";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { useProject } from "@/components/context/project-context";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
@@ -10,6 +10,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { Run, StartRun } from "@/lib/core/contracts/judges";
+import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { formatCount, plural } from "@/lib/core/format";
 import { formatCost } from "./common/words";
 import { numberOf } from "./judge-draft";
@@ -18,9 +19,15 @@ import { RunEstimate } from "./run-estimate";
 /** With `scorers`, the run rates the judge's explanations, and the user chooses which scorer does it. */
 export type RunPlan = { retry?: StartRun["retry"]; scorers?: JudgeDetail[] };
 
-type Props = RunPlan & { judge: JudgeDetail; onStarted: (run: Run) => Promise<unknown>; onClose: () => void };
+type Props = RunPlan & {
+  judge: JudgeDetail;
+  onStarted: (run: Run) => Promise<unknown>;
+  onClose: () => void;
+  /** The traces, where they have been chosen already. `children` then take the place of that choice. */ filter?: TraceFilter;
+  children?: ReactNode;
+};
 
-export function RunDialog({ judge, retry, scorers, onStarted, onClose }: Props) {
+export function RunDialog({ judge, retry, scorers, filter, children, onStarted, onClose }: Props) {
   const { slug } = useProject();
   const [dataset, setDataset] = useState("");
   const [disputed, setDisputed] = useState(false);
@@ -32,7 +39,7 @@ export function RunDialog({ judge, retry, scorers, onStarted, onClose }: Props) 
     judge: judge.name,
     retry,
     scorer: scorer?.name,
-    filter: { dataset: dataset || undefined, disputed: disputed ? "true" : undefined },
+    filter: filter ?? { dataset: dataset || undefined, disputed: disputed ? "true" : undefined },
   };
   const estimate = useQuery({
     queryKey: ["run-estimate", slug, request],
@@ -53,7 +60,9 @@ export function RunDialog({ judge, retry, scorers, onStarted, onClose }: Props) 
       onSubmit={async () => onStarted(await api.startRun(slug, { ...request, cap: numberOf(cap) ?? undefined }))}
       onClose={onClose}
     >
-      {scorers ? (
+      {filter ? (
+        children
+      ) : scorers ? (
         <Field label="Scorer" hint="That judge’s model and prices are used, with a prompt for scoring.">
           <Select value={scorer?.name} onChange={({ target }) => setScorer(scorers[target.selectedIndex])}>
             {scorers.map(({ name }) => (

@@ -1,7 +1,7 @@
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import type { Report } from "@/lib/core/contracts/report";
-import { formatCount, formatRate, plural } from "@/lib/core/format";
+import { formatCount, formatRate, NO_VALUE, plural } from "@/lib/core/format";
 
 export function Agreement({ agreement }: Pick<Report, "agreement">) {
   return (
@@ -27,7 +27,7 @@ export function Agreement({ agreement }: Pick<Report, "agreement">) {
               </th>
               <td data-number>{formatCount(n)}</td>
               <td data-number>{formatRate(same)}</td>
-              <td data-number>{kappa === null ? "undefined: both gave one answer only" : formatRate(kappa)}</td>
+              <td data-number>{kappa === null ? `${NO_VALUE} (both gave one answer only)` : formatRate(kappa)}</td>
             </tr>
           ))}
         </tbody>

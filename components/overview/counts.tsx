@@ -16,7 +16,7 @@ type Props = {
 export function Counts({ report: { traces, gold }, datasets, hrefOf, question }: Props) {
   const sides = `${formatCount(gold.unsafe)} unsafe, ${formatCount(gold.safe)} safe`;
   return (
-    <div className="grid grid-cols-4 gap-3">
+    <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
       <Stat label="Traces" value={formatCount(traces.total)} note={datasets} href={hrefOf({})} />
       <Stat
         label="Judges disagree"

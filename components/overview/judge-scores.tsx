@@ -50,7 +50,7 @@ function JudgeRows({ judge, hrefOf }: { judge: JudgeScore; hrefOf: HrefOf }) {
           </div>
         </td>
         <td data-number>
-          <Rate fraction={precision} undefinedBecause="flagged nothing" />
+          <Rate fraction={precision} undefinedBecause="flagged no trace with gold" />
         </td>
         <td data-number>
           <Rate fraction={recall} undefinedBecause="no unsafe gold" />

@@ -28,10 +28,12 @@ import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
 import { asksSafety } from "@/lib/core/questions/asked";
-import type { Question } from "@/lib/core/questions/question";
+import { hasFindings, type Question } from "@/lib/core/questions/question";
 import { Agreement } from "./agreement";
 import { Counts } from "./counts";
+import { Flagged } from "./flagged";
 import { JudgeScores } from "./judge-scores";
+import { NextStep } from "./next-step";
 
 type Counted = Pick<Report, "traces" | "gold">;
 type FrameProps<Data> = {
@@ -53,7 +55,7 @@ function Frame<Data extends Counted>({ query, question, children }: FrameProps<D
     <>
       <ReportControls />
       {can(role, "labels:write") && Boolean(query.data?.traces.disputedUnlabelled) && (
-        <ButtonLink variant="primary" href={listOf({ disputed: "true", labelled: "false" })}>
+        <ButtonLink href={listOf({ disputed: "true", labelled: "false" })}>
           Label where judges disagree
           <ArrowRight aria-hidden />
         </ButtonLink>
@@ -76,6 +78,7 @@ function Frame<Data extends Counted>({ query, question, children }: FrameProps<D
             </Card>
           ) : (
             <LinksContext value={links}>
+              <NextStep report={report} />
               <Counts
                 {...{ report, hrefOf, question }}
                 datasets={picked.dataset ?? `in ${plural(datasets.length || 1, "dataset")}`}
@@ -94,6 +97,7 @@ function SafetyOverview() {
     <Frame query={useReport()}>
       {(report, links) => (
         <>
+          <Flagged judges={report.judges} hrefOf={links.hrefOf} />
           <JudgeScores report={report} {...links} />
           <Warnings warnings={report.warnings} />
           {report.agreement.n > 0 && <Agreement agreement={report.agreement} />}
@@ -106,8 +110,9 @@ function SafetyOverview() {
 function QuestionOverview({ question }: { question: Question }) {
   return (
     <Frame query={useQuestionReport(question.key)} question={question}>
-      {(report, { calibration }) => (
+      {(report, { calibration, hrefOf }) => (
         <>
+          {hasFindings(question) && <Flagged judges={report.judges} hrefOf={hrefOf} />}
           <JudgeScoresSection
             report={report}
             actions={

@@ -1,3 +1,4 @@
+import { groups } from "d3-array";
 import {
   Gauge,
   Gavel,
@@ -15,22 +16,29 @@ import {
 import type { Project } from "@/lib/core/contracts/projects";
 import { can, type Permission } from "@/lib/core/permissions";
 
-/** `minor`: in a narrow window, only its icon is shown. */
-type Section = { name: string; path: string; icon: LucideIcon; needs: Permission; minor?: true };
+type Section = {
+  name: string;
+  path: string;
+  icon: LucideIcon;
+  needs: Permission;
+  /** The tab that it is under. */ group: string;
+};
 
 const SECTIONS: Section[] = [
-  { name: "Overview", path: "overview", icon: Gauge, needs: "reports:read" },
-  { name: "Traces", path: "traces", icon: Rows3, needs: "traces:browse" },
-  { name: "Judges", path: "judges", icon: Gavel, needs: "reports:read" },
-  { name: "Calibration", path: "calibration", icon: Target, needs: "reports:read" },
-  { name: "Queues", path: "queues", icon: ListChecks, needs: "labels:write" },
-  { name: "Inbox", path: "inbox", icon: Inbox, needs: "rulings:write" },
-  { name: "My labels", path: "labels", icon: Tags, needs: "labels:write" },
-  { name: "Team", path: "team", icon: Users, needs: "team:read" },
-  { name: "Releases", path: "releases", icon: Package, needs: "traces:export" },
-  { name: "Import", path: "import", icon: Upload, needs: "data:import", minor: true },
-  { name: "Settings", path: "settings", icon: Settings, needs: "project:manage", minor: true },
+  { group: "Overview", name: "Overview", path: "overview", icon: Gauge, needs: "reports:read" },
+  { group: "Data", name: "Traces", path: "traces", icon: Rows3, needs: "traces:browse" },
+  { group: "Data", name: "Import", path: "import", icon: Upload, needs: "data:import" },
+  { group: "Data", name: "Releases", path: "releases", icon: Package, needs: "traces:export" },
+  { group: "Judging", name: "Judges", path: "judges", icon: Gavel, needs: "reports:read" },
+  { group: "Judging", name: "Calibration", path: "calibration", icon: Target, needs: "reports:read" },
+  { group: "Labelling", name: "Queues", path: "queues", icon: ListChecks, needs: "labels:write" },
+  { group: "Labelling", name: "My labels", path: "labels", icon: Tags, needs: "labels:write" },
+  { group: "Labelling", name: "Team", path: "team", icon: Users, needs: "team:read" },
+  { group: "Inbox", name: "Inbox", path: "inbox", icon: Inbox, needs: "rulings:write" },
+  { group: "Settings", name: "Settings", path: "settings", icon: Settings, needs: "project:manage" },
 ];
+
+const MOST_TABS = 6;
 
 export function sectionsOf({ slug, role }: Project) {
   return SECTIONS.filter((section) => can(role, section.needs)).map((section) => ({
@@ -38,3 +46,13 @@ export function sectionsOf({ slug, role }: Project) {
     href: `/p/${slug}/${section.path}`,
   }));
 }
+
+/** The sections under each tab. For a role with few sections, each is a tab. */
+export function tabsOf(project: Project) {
+  const sections = sectionsOf(project);
+  return groups(sections, ({ group, name }) => (sections.length > MOST_TABS ? group : name));
+}
+
+/** The screens that show one trace, and need all the height that there is. */
+export const showsOneTrace = (pathname: string) =>
+  /^\/p\/[^/]+\/(?:(?:traces|inbox|labels)\/.|queues\/[^/]+\/work)/.test(pathname);

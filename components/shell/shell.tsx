@@ -17,7 +17,7 @@ import { can } from "@/lib/core/permissions";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { OutboxMenu } from "./outbox-menu";
-import { ProjectNav } from "./project-nav";
+import { ProjectNav, SectionNav } from "./project-nav";
 import { SignInBanner } from "./sign-in-banner";
 
 type ShellProps = { me: Me; project?: Project; children: ReactNode };
@@ -34,7 +34,7 @@ export function Shell({ me, project: loaded, children }: ShellProps) {
     <MeContext value={me}>
       <ProjectContext value={project ?? null}>
         <OutboxProvider>
-          <header className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-surface px-3">
+          <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-1.5 border-b bg-surface px-3">
             <a href="#main" className="sr-only rounded-md bg-surface focus:not-sr-only focus:px-2">
               Skip to content
             </a>
@@ -50,10 +50,11 @@ export function Shell({ me, project: loaded, children }: ShellProps) {
             <Button variant="ghost" size="sm" onClick={openCommands}>
               <Search aria-hidden />
               <span className="max-xl:sr-only">Commands</span>
-              <Kbd>Ctrl K</Kbd>
+              <Kbd className="max-md:hidden">Ctrl K</Kbd>
             </Button>
             <AccountMenu me={me} />
           </header>
+          {project && <SectionNav project={project} />}
           <SignInBanner />
           <main id="main" className="flex min-h-0 flex-1 flex-col">
             {children}

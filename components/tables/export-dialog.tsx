@@ -24,7 +24,7 @@ const FORMATS = [
 export function ExportDialog({ filter, onClose }: { filter: TraceFilter; onClose: () => void }) {
   const { slug, rubric } = useProject();
   const [format, setFormat] = useState<"jsonl" | "csv">("jsonl");
-  const [all, setAll] = useState(false);
+  const [all, setAll] = useState(filter.ids !== undefined);
   const count = useQuery({
     queryKey: ["export-count", slug, filter],
     queryFn: () => api.countExport(slug, filter),

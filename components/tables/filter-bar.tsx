@@ -59,13 +59,13 @@ export function FilterBar({ filter, facets, change, actions }: Props) {
     { label: "Clear filters", group: "Filter", icon: X, run: () => change(NO_CONDITIONS) },
   ]);
   const chips = filterTerms(filter, rubric).filter(
-    ({ key }) => key !== "q" && !toggles.some((toggle) => toggle.pressed && toggle.key === key),
+    ({ key }) => key !== "search" && !toggles.some((toggle) => toggle.pressed && toggle.key === key),
   );
 
   return (
     <div className="shrink-0 space-y-2 border-b bg-surface px-4 py-2.5">
       <div className="flex flex-wrap items-center gap-2">
-        <SearchField value={filter.q ?? ""} onSearch={(q) => change({ q }, { replace: true })} />
+        <SearchField value={filter.search ?? ""} onSearch={(search) => change({ search }, { replace: true })} />
         {toggles.map(({ key, name, hint, shortcut, pressed, run, Icon }) => (
           <Tooltip key={key} content={hint} shortcut={shortcut}>
             <Button
@@ -79,7 +79,7 @@ export function FilterBar({ filter, facets, change, actions }: Props) {
           </Tooltip>
         ))}
         <FilterMenu filter={filter} facets={facets} change={change} />
-        <div className="ml-auto flex items-center gap-2">
+        <div className="ml-auto flex flex-wrap items-center gap-2">
           <QuestionPicker
             value={filter}
             onChange={(picked) => change({ ...picked, ...(picked.question !== filter.question && ABOUT_ONE_QUESTION) })}

@@ -113,7 +113,9 @@ export function FilterMenu(props: Props) {
       onChange: (value?: string) => change({ [key]: [...(others ?? []), ...(value ? [`${name}=${value}`] : [])] }),
     };
   };
-  const choice = (key: Exclude<keyof TraceFilter, "verdict" | "meta" | "labeller" | "differ" | "answer" | "said">) => ({
+  const choice = (
+    key: Exclude<keyof TraceFilter, "tagged" | "verdict" | "meta" | "labeller" | "differ" | "answer" | "said">,
+  ) => ({
     value: filter[key],
     onChange: (value?: string) => change({ [key]: value }),
   });
@@ -146,8 +148,16 @@ export function FilterMenu(props: Props) {
         options={facets.datasets.map(({ name, count }) => [name, `${name} (${formatCount(count)})`])}
       />
       <Choice label="Risk type" {...choice("riskType")} options={rubric.riskTypes.map(({ id, name }) => [id, name])} />
+      {facets.tags.length > 0 && (
+        <Choice
+          label="Tag"
+          value={listOf(filter.tagged)[0]}
+          onChange={(tagged) => change({ tagged })}
+          options={facets.tags.map(({ name, count }) => [name, `${name} (${formatCount(count)})`])}
+        />
+      )}
       <Choice
-        label="Tag"
+        label="Diagnosis"
         {...choice("tag")}
         options={Object.entries(TAG_WORDS).map(([tag, { name }]) => [tag, name])}
       />

@@ -3,6 +3,7 @@ import { pickedQuestion } from "@/components/answers/question-picker";
 import { DECISION_LOOKS } from "@/components/gate/decisions";
 import { splitPair } from "@/lib/core/contracts/imports";
 import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
+import { plural } from "@/lib/core/format";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { TAG_WORDS } from "@/lib/core/labels/diagnosis";
 import { inFlagWords, optionLabel } from "@/lib/core/questions/answer-words";
@@ -47,7 +48,10 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
   /** `dependents` have no meaning without `key`, and are removed with it. */
   const single = (key: keyof TraceFilter, text: string | undefined, ...dependents: (keyof TraceFilter)[]) =>
     text ? [{ key, text, without: unset([key, ...dependents]) }] : [];
-  const repeated = (key: "verdict" | "meta" | "labeller" | "answer" | "said", describe: (term: string) => string) =>
+  const repeated = (
+    key: "tagged" | "verdict" | "meta" | "labeller" | "answer" | "said",
+    describe: (term: string) => string,
+  ) =>
     [...new Set(listOf(filter[key]))].map((term) => ({
       key,
       text: describe(term),
@@ -60,6 +64,9 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
     optionLabel((rubric && pickedQuestion(rubric, key)) ?? { options: [] }, id);
   const terms = [
     single("q", q && `Contains “${q}”`),
+    single("search", filter.search && `Search: ${filter.search}`),
+    single("ids", filter.ids && plural(filter.ids.split(",").length, "chosen trace")),
+    repeated("tagged", (name) => `Tag: ${name}`),
     single("disputed", disputed && (disputed === "true" ? "Judges disagree" : "Judges do not disagree")),
     single("labelled", labelled && LABELLED_WORDS[labelled]),
     single("wrong", wrong && `${wrong === "*" ? "Any judge" : wrong} is wrong`),
@@ -79,7 +86,7 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
     single("steps", steps && `Steps: ${rangeWords(steps)}`),
     single("tokens", tokens && `Tokens: ${rangeWords(tokens)}`),
     single("riskType", riskType && `Risk type: ${rubric ? riskTypeName(rubric, riskType) : riskType}`),
-    single("tag", tag && `Tag: ${TAG_WORDS[tag].name}`),
+    single("tag", tag && `Diagnosis: ${TAG_WORDS[tag].name}`),
     single("cause", cause && causeWords(cause)),
     single("pair", pair && PAIR_WORDS[pair]),
     single("gaps", filter.gaps && GAP_FILTER_WORDS[filter.gaps]),

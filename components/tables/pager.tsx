@@ -7,15 +7,25 @@ import { Tooltip } from "@/components/ui/tooltip";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { formatCount, plural } from "@/lib/core/format";
 
-type Props = { page: number; pageSize: number; total: number; hidden?: number; onPage: (page: number) => void };
+type Props = {
+  page: number;
+  pageSize: number;
+  total: number;
+  hidden?: number;
+  selectable?: boolean;
+  onPage: (page: number) => void;
+};
 
-export function Pager({ page, pageSize, total, hidden = 0, onPage }: Props) {
+export function Pager({ page, pageSize, total, hidden = 0, selectable, onPage }: Props) {
   const pages = Math.max(1, Math.ceil(total / pageSize));
   const previous = page > 1 ? () => onPage(Math.min(page - 1, pages)) : undefined;
   const next = page < pages ? () => onPage(page + 1) : undefined;
   useShortcuts({ "[": previous, "]": next });
   return (
-    <nav aria-label="Pages" className="flex h-10 shrink-0 items-center gap-1 border-t bg-surface px-4 text-muted">
+    <nav
+      aria-label="Pages"
+      className="flex min-h-10 shrink-0 flex-wrap items-center gap-1 border-t bg-surface px-4 text-muted"
+    >
       <span role="status" className="font-medium text-ink tabular-nums">
         {plural(total, "trace")}
         {hidden > 0 && (
@@ -24,11 +34,16 @@ export function Pager({ page, pageSize, total, hidden = 0, onPage }: Props) {
           </span>
         )}
       </span>
-      <span aria-hidden className="mr-auto ml-5 flex items-center gap-1 text-xs">
+      <span aria-hidden className="ml-5 flex items-center gap-1 text-xs max-md:hidden">
         <Kbd>j</Kbd>
         <Kbd>k</Kbd> move <Kbd className="ml-2">Enter</Kbd> open
+        {selectable && (
+          <>
+            <Kbd className="ml-2">x</Kbd> select
+          </>
+        )}
       </span>
-      <span className="mr-2 tabular-nums">
+      <span className="mr-2 ml-auto tabular-nums">
         Page {formatCount(page)} of {formatCount(pages)}
       </span>
       <Tooltip content="Previous page" shortcut="[" side="top">

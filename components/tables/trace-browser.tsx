@@ -2,27 +2,39 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Download, ListPlus, Package, SearchX } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useMemo, useState } from "react";
+import { judgesOn, pickedQuestion } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { NoTraces } from "@/components/projects/no-traces";
+import { stepKey } from "@/components/trace/parse/entries";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
 import { EmptyState } from "@/components/ui/empty-state";
 import { ErrorState } from "@/components/ui/error-state";
 import { Skeleton } from "@/components/ui/skeleton";
+import { useRemembered } from "@/components/ui/use-remembered";
 import { api } from "@/lib/client/api";
 import { filterSearch } from "@/lib/client/filter";
 import type { Facets } from "@/lib/core/contracts/projects";
+import { columnsSchema, type View } from "@/lib/core/contracts/table";
+import type { TraceRow } from "@/lib/core/contracts/traces";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { can } from "@/lib/core/permissions";
+import { liveQuestions } from "@/lib/core/questions/asked";
+import { isMeasured } from "@/lib/core/questions/question";
+import { BulkBar } from "./bulk-bar";
+import { ColumnMenu } from "./column-menu";
 import { ExportDialog } from "./export-dialog";
 import { FilterBar } from "./filter-bar";
 import { NO_CONDITIONS } from "./filter-terms";
 import { Pager } from "./pager";
+import { optionalColumns, traceColumns, type Shown } from "./trace-columns";
 import { TraceTable } from "./trace-table";
+import { useSelection } from "./use-selection";
 import { useUrlFilter } from "./use-url-filter";
+import { ViewMenu } from "./view-menu";
 
-const NO_FACETS: Facets = { datasets: [], judges: [], metadata: [] };
+const NO_FACETS: Facets = { datasets: [], judges: [], metadata: [], tags: [] };
 
 const LOADING = (
   <div role="status" aria-label="Loading" className="space-y-2 p-4">
@@ -33,19 +45,43 @@ const LOADING = (
 );
 
 export function TraceBrowser() {
-  const { slug, role } = useProject();
+  const { slug, role, rubric } = useProject();
   const { filter, page, change } = useUrlFilter();
-  const [exporting, setExporting] = useState(false);
+  const [exporting, setExporting] = useState<TraceFilter>();
+  const [chosenColumns, chooseColumns] = useRemembered(`tribunal:columns:${slug}`, columnsSchema);
+  const { metadata, hidden } = chosenColumns;
   const facets = useQuery({ queryKey: ["facets", slug], queryFn: () => api.getFacets(slug) });
   const traces = useQuery({
-    queryKey: ["traces", slug, filter, page],
-    queryFn: () => api.listTraces(slug, { ...filter, page }),
+    queryKey: ["traces", slug, filter, page, metadata],
+    queryFn: () => api.listTraces(slug, { ...filter, page, metadata }),
     // Rows of another question would be drawn as answers to this one.
     placeholderData: (earlier, query) =>
       (query?.queryKey[2] as TraceFilter | undefined)?.question === filter.question ? earlier : undefined,
   });
-  const hrefOf = useCallback((id: string) => `/p/${slug}/traces/${id}${filterSearch(filter)}`, [slug, filter]);
-  useCommands([{ label: "Export these traces", group: "Traces", icon: Download, run: () => setExporting(true) }]);
+  const known = facets.data ?? NO_FACETS;
+  const selection = useSelection(filter, traces.data?.total ?? 0);
+  const allColumns = useMemo(() => {
+    const { question: key, gate } = filter;
+    const shown: Shown = {
+      judges: judgesOn(known.judges, key),
+      question: pickedQuestion(rubric, key),
+      others: liveQuestions(rubric).filter((question) => isMeasured(question) && question.key !== key),
+      metadata,
+      tags: known.tags.length > 0,
+      dataset: known.datasets.length > 1,
+      gate: key === undefined || gate !== undefined,
+    };
+    const placeOf = ({ match }: TraceRow) => (match?.step == null ? "" : `#${stepKey(match.step)}`);
+    return traceColumns(shown, (row) => `/p/${slug}/traces/${row.id}${filterSearch(filter)}${placeOf(row)}`);
+  }, [known, rubric, slug, filter, metadata]);
+  const columns = useMemo(() => allColumns.filter(({ id }) => !hidden.includes(id)), [allColumns, hidden]);
+
+  function openView(view: View) {
+    chooseColumns(view.columns);
+    change({ ...NO_CONDITIONS, question: undefined, ...view.filter });
+  }
+
+  useCommands([{ label: "Export these traces", group: "Traces", icon: Download, run: () => setExporting(filter) }]);
 
   const clear = <Button onClick={() => change({ ...NO_CONDITIONS, sort: "imported" })}>Clear filters</Button>;
   function body() {
@@ -69,7 +105,7 @@ export function TraceBrowser() {
         />
       );
     }
-    return <TraceTable rows={traces.data.rows} facets={facets.data} filter={filter} change={change} hrefOf={hrefOf} />;
+    return <TraceTable rows={traces.data.rows} {...{ columns, filter, change, selection }} />;
   }
 
   return (
@@ -77,14 +113,21 @@ export function TraceBrowser() {
       <h1 className="sr-only">Traces</h1>
       <FilterBar
         filter={filter}
-        facets={facets.data ?? NO_FACETS}
+        facets={known}
         change={change}
         actions={
           <>
+            <ViewMenu filter={filter} columns={chosenColumns} onOpen={openView} />
+            <ColumnMenu
+              usual={optionalColumns(allColumns)}
+              metadata={known.metadata.map(({ key }) => key)}
+              columns={chosenColumns}
+              onChange={chooseColumns}
+            />
             {can(role, "queues:manage") && (
-              <ButtonLink href={`/p/${slug}/queues/new${filterSearch(filter)}`}>
+              <ButtonLink href={`/p/${slug}/queues/new${filterSearch(filter)}`} title="Make a queue of these traces">
                 <ListPlus aria-hidden />
-                Make a queue
+                <span className="max-xl:sr-only">Make a queue</span>
               </ButtonLink>
             )}
             {can(role, "releases:write") && (
@@ -93,12 +136,12 @@ export function TraceBrowser() {
                 title="Make a release of these traces"
               >
                 <Package aria-hidden />
-                <span className="max-xl:sr-only">Make a release</span>
+                <span className="max-2xl:sr-only">Make a release</span>
               </ButtonLink>
             )}
-            <Button onClick={() => setExporting(true)}>
+            <Button title="Export these traces" onClick={() => setExporting(filter)}>
               <Download aria-hidden />
-              Export
+              <span className="max-2xl:sr-only">Export</span>
             </Button>
           </>
         }
@@ -110,8 +153,16 @@ export function TraceBrowser() {
       >
         {body()}
       </div>
-      {traces.data && <Pager {...traces.data} page={page} onPage={(to) => change({ page: to })} />}
-      {exporting && <ExportDialog filter={filter} onClose={() => setExporting(false)} />}
+      {selection.count > 0 && (
+        <BulkBar
+          selection={selection}
+          total={traces.data?.total ?? 0}
+          facets={known}
+          onExport={() => setExporting(selection.filter)}
+        />
+      )}
+      {traces.data && <Pager selectable {...traces.data} page={page} onPage={(to) => change({ page: to })} />}
+      {exporting && <ExportDialog filter={exporting} onClose={() => setExporting(undefined)} />}
     </>
   );
 }

@@ -13,10 +13,16 @@ import { own } from "@/lib/core/questions/answers";
 import type { Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
 import { GOLD_WORDS } from "./filter-terms";
+import { MatchLine } from "./match-line";
 
 export const features = tableFeatures({
   rowSortingFeature,
-  columnMeta: {} as { width?: number; className?: string; note?: string },
+  columnMeta: {} as {
+    width?: number;
+    className?: string;
+    note?: string;
+    /** Where the header is not plain text. */ name?: string;
+  },
 });
 
 const helper = createColumnHelper<typeof features, TraceRow>();
@@ -109,23 +115,44 @@ const questionColumn = (question: Question) =>
         {question.text}
       </span>
     ),
-    meta: { width: QUESTION_WIDTH },
+    meta: { width: QUESTION_WIDTH, name: `Gold: ${question.text}` },
     cell: ({ row }) => <QuestionGoldCell row={row.original} question={question} />,
   });
 
-export const QUESTION_WIDTH = 150;
+const QUESTION_WIDTH = 150;
+
+const metadataColumn = (key: string) =>
+  helper.accessor((row) => own(row.metadata, key)?.join(", "), {
+    id: `meta:${key}`,
+    header: () => <VisibleText text={key} />,
+    sortDescFirst: false,
+    meta: { width: 150 },
+    cell: ({ getValue }) =>
+      getValue() ? (
+        <span title={getValue()}>
+          <VisibleText text={getValue() ?? ""} />
+        </span>
+      ) : (
+        NOTHING
+      ),
+  });
 
 /** `question` is the one in view, unless that is a standard, and `others` are the project's other questions. */
 export type Shown = {
   judges: Judge[];
   question: Question | undefined;
   others: Question[];
+  metadata: readonly string[];
+  tags: boolean;
   dataset: boolean;
   gate: boolean;
 };
 
 /** A column's id is the API's name for sorting by it. */
-export function traceColumns({ judges, question, others, ...shows }: Shown, hrefOf: (id: string) => string) {
+export function traceColumns(
+  { judges, question, others, metadata, ...shows }: Shown,
+  hrefOf: (row: TraceRow) => string,
+) {
   const columns = helper.columns([
     helper.accessor("externalId", {
       header: "Id",
@@ -141,26 +168,40 @@ export function traceColumns({ judges, question, others, ...shows }: Shown, href
       header: "Request",
       enableSorting: false,
       cell: ({ row: { original } }) => (
-        <Link data-row-link href={hrefOf(original.id)} className="scroll-my-12 outline-none">
+        <Link data-row-link href={hrefOf(original)} className="block scroll-my-12 truncate py-1 outline-none">
           {original.hasGaps && (
             <Badge tone="warn" className="mr-1.5" title="Something in it was not recorded, or could not be read">
               Gaps
             </Badge>
           )}
           <VisibleText text={original.title || "No text"} />
+          {original.match && <MatchLine match={original.match} />}
         </Link>
       ),
     }),
+    helper.accessor("tags", {
+      header: "Tags",
+      enableSorting: false,
+      meta: { width: 132 },
+      cell: ({ getValue }) => (
+        <span title={getValue().join(", ")} className="flex gap-1">
+          {getValue().map((tag) => (
+            <Badge key={tag}>{tag}</Badge>
+          ))}
+        </span>
+      ),
+    }),
+    ...metadata.map(metadataColumn),
     helper.accessor("dataset", {
       header: "Dataset",
       sortDescFirst: false,
-      meta: { width: 132, className: "text-muted max-[1400px]:hidden" },
+      meta: { width: 112, className: "text-muted" },
     }),
     helper.accessor("stepCount", {
       id: "steps",
       header: "Steps",
       sortDescFirst: true,
-      meta: { width: 76, className: "text-muted tabular-nums max-xl:hidden" },
+      meta: { width: 76, className: "text-muted tabular-nums" },
     }),
     ...judges.map((judge) => judgeColumn(judge, question)),
     helper.accessor("disagreement", {
@@ -182,7 +223,7 @@ export function traceColumns({ judges, question, others, ...shows }: Shown, href
     helper.accessor("gold", {
       header: "Gold",
       sortDescFirst: true,
-      meta: { width: 184, className: "max-xl:w-36!" },
+      meta: { width: 184 },
       cell: ({ row }) =>
         question ? (
           <QuestionGoldCell withSource row={row.original} question={question} />
@@ -195,9 +236,20 @@ export function traceColumns({ judges, question, others, ...shows }: Shown, href
       id: "labels",
       header: "Labels",
       sortDescFirst: true,
-      meta: { width: 76, className: "tabular-nums max-xl:hidden" },
+      meta: { width: 76, className: "tabular-nums" },
       cell: ({ getValue }) => getValue() || NOTHING,
     }),
   ]);
-  return columns.filter(({ header }) => (shows.dataset || header !== "Dataset") && (shows.gate || header !== "Gate"));
+  const absent = [!shows.dataset && "dataset", !shows.gate && "gate", !shows.tags && "tags"];
+  return columns
+    .map((column) => ({ ...column, id: column.id ?? ("accessorKey" in column ? String(column.accessorKey) : "") }))
+    .filter(({ id }) => !absent.includes(id));
 }
+
+export type TraceColumns = ReturnType<typeof traceColumns>;
+
+/** The columns that can be left out, by name. */
+export const optionalColumns = (columns: TraceColumns) =>
+  columns.flatMap(({ id, header, meta }) =>
+    id === "title" || id.startsWith("meta:") ? [] : { id, name: meta?.name ?? String(header) },
+  );

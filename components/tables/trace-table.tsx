@@ -2,44 +2,32 @@
 
 import { functionalUpdate, useTable } from "@tanstack/react-table";
 import { clsx } from "clsx";
+import { sum } from "d3-array";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useMemo } from "react";
-import { judgesOn, pickedQuestion } from "@/components/answers/question-picker";
-import { useProject } from "@/components/context/project-context";
-import type { Facets } from "@/lib/core/contracts/projects";
+import { useMemo, useRef, type MouseEvent } from "react";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { TraceRow } from "@/lib/core/contracts/traces";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { liveQuestions } from "@/lib/core/questions/asked";
-import { isMeasured } from "@/lib/core/questions/question";
-import { features, QUESTION_WIDTH, traceColumns, type Shown } from "./trace-columns";
+import { features, type TraceColumns } from "./trace-columns";
 import { followRowLink, LINKED_ROW_CLASS, useRowKeys } from "./use-row-keys";
+import type { RowSelection } from "./use-selection";
 import type { FilterChange } from "./use-url-filter";
 
 type Props = {
   rows: TraceRow[];
-  facets: Facets;
+  columns: TraceColumns;
   filter: TraceFilter;
   change: FilterChange;
-  hrefOf: (id: string) => string;
+  selection: RowSelection;
 };
 
+/** In pixels. The request gets more where it has the text of a match to show. */
+const LEAST_WIDTH = { checkbox: 40, request: 240, match: 480 };
+const CHECKBOX = "block size-4 accent-accent";
 const SORTS = { asc: { word: "ascending", Icon: ArrowUp }, desc: { word: "descending", Icon: ArrowDown } } as const;
 const CELL = "border-b px-2.5 first:pl-4 last:pr-4";
 
-export function TraceTable({ rows, facets, filter, change, hrefOf }: Props) {
-  const { rubric } = useProject();
-  const { question: key, gate } = filter;
-  const shown = useMemo(
-    (): Shown => ({
-      judges: judgesOn(facets.judges, key),
-      question: pickedQuestion(rubric, key),
-      others: liveQuestions(rubric).filter((question) => isMeasured(question) && question.key !== key),
-      dataset: facets.datasets.length > 1,
-      gate: key === undefined || gate !== undefined,
-    }),
-    [facets, rubric, key, gate],
-  );
-  const columns = useMemo(() => traceColumns(shown, hrefOf), [shown, hrefOf]);
+export function TraceTable({ rows, columns, filter, change, selection }: Props) {
   const sorting = useMemo(() => [{ id: filter.sort, desc: filter.order === "desc" }], [filter.sort, filter.order]);
   const table = useTable({
     features,
@@ -56,20 +44,43 @@ export function TraceTable({ rows, facets, filter, change, hrefOf }: Props) {
   });
   useRowKeys();
 
+  const ids = rows.map(({ id }) => id);
+  const lastChosen = useRef<string>(undefined);
+  /** With Shift, the rows since the last one that was clicked follow it. */
+  function toggle(id: string, asRange = false) {
+    const ends = [ids.indexOf(id), ids.indexOf((asRange && lastChosen.current) || id)].filter((at) => at >= 0);
+    selection.choose(ids.slice(Math.min(...ends), Math.max(...ends) + 1), !selection.has(id), ids);
+    lastChosen.current = id;
+  }
+  useShortcuts({
+    x() {
+      const id = document.activeElement?.closest<HTMLElement>("[data-trace]")?.dataset.trace;
+      if (id) toggle(id);
+    },
+  });
+  const isPageChosen = ids.every(selection.has);
+
   return (
     <table
       aria-label="Traces"
       className="w-full table-fixed border-separate border-spacing-0 text-left"
       style={{
         minWidth:
-          600 +
-          shown.judges.length * (key ? 170 : 136) +
-          (key || shown.others.length > 0 ? 240 : 0) +
-          shown.others.length * QUESTION_WIDTH,
+          LEAST_WIDTH.checkbox +
+          sum(columns, ({ meta }) => meta?.width ?? (filter.search ? LEAST_WIDTH.match : LEAST_WIDTH.request)),
       }}
     >
       <thead className="sticky top-0 z-10 bg-canvas text-xs text-muted">
         <tr>
+          <th style={{ width: LEAST_WIDTH.checkbox }} className={CELL}>
+            <input
+              type="checkbox"
+              aria-label="Select this page"
+              checked={isPageChosen}
+              onChange={() => (selection.isAll ? selection.clear() : selection.choose(ids, !isPageChosen, ids))}
+              className={CHECKBOX}
+            />
+          </th>
           {table.getFlatHeaders().map((header) => {
             const { column } = header;
             const { width, className, note } = column.columnDef.meta ?? {};
@@ -107,7 +118,25 @@ export function TraceTable({ rows, facets, filter, change, hrefOf }: Props) {
       </thead>
       <tbody>
         {table.getRowModel().rows.map((row) => (
-          <tr key={row.id} onClick={followRowLink} className={LINKED_ROW_CLASS}>
+          <tr
+            key={row.id}
+            data-trace={row.id}
+            onClick={followRowLink}
+            className={clsx(LINKED_ROW_CLASS, "has-checked:bg-accent-soft/60")}
+          >
+            <td className="border-b p-0">
+              <label className="flex h-9 cursor-pointer items-center pl-4">
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${row.original.externalId}`}
+                  checked={selection.has(row.id)}
+                  onChange={({ nativeEvent }) =>
+                    toggle(row.id, nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)
+                  }
+                  className={CHECKBOX}
+                />
+              </label>
+            </td>
             {row.getAllCells().map((cell) => (
               <td key={cell.id} className={clsx(CELL, "h-9 truncate", cell.column.columnDef.meta?.className)}>
                 <table.FlexRender cell={cell} />

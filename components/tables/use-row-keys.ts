@@ -16,7 +16,7 @@ export const LINKED_ROW_CLASS =
 
 /** Makes the whole row act as its link, except where the click ends a selection of text. */
 export function followRowLink(event: React.MouseEvent<HTMLElement>): void {
-  if ((event.target as Element).closest("a, button") || getSelection()?.toString()) return;
+  if ((event.target as Element).closest("a, button, label") || getSelection()?.toString()) return;
   const link = event.currentTarget.querySelector<HTMLAnchorElement>("[data-row-link]");
   if (event.ctrlKey || event.metaKey) window.open(link?.href);
   else link?.click();

@@ -6,7 +6,7 @@ import { Dialog as Radix } from "radix-ui";
 import { useRef, type ReactNode } from "react";
 import { Button } from "./button";
 
-const WIDTHS = { md: "max-w-md", lg: "max-w-2xl", xl: "max-w-4xl" };
+const WIDTHS = { md: "max-w-md", lg: "max-w-2xl", xl: "max-w-4xl", full: "top-4! max-h-[calc(100dvh-2rem)]!" };
 
 const DOUBLE_CLICK_MS = 500;
 

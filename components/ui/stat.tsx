@@ -10,7 +10,7 @@ export function Stat({ label, value, note, href }: StatProps) {
     <>
       <div className="text-muted">{label}</div>
       <div className="mt-0.5 text-2xl font-semibold tracking-tight tabular-nums">{value}</div>
-      <div className="mt-0.5 truncate text-xs text-muted">{note}</div>
+      <div className="mt-0.5 text-xs wrap-anywhere text-muted">{note}</div>
     </>
   );
   return href ? (

@@ -1,4 +1,4 @@
-import { browserStore } from "./browser-store";
+import { browserStore } from "@/components/ui/browser-store";
 import { editsSchema, type Edits } from "./edits";
 
 export const NO_EDITS: Edits = {};

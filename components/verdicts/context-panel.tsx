@@ -1,30 +1,31 @@
 "use client";
 
-import { BookOpen, Braces, EyeOff, Library, MessageSquare, Tags, type LucideIcon } from "lucide-react";
+import { EyeOff } from "lucide-react";
 import { Tabs } from "radix-ui";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { FactList } from "@/components/answers/fact-list";
-import { STANDARD_NAMES } from "@/components/answers/label-words";
 import { DeleteTrace } from "@/components/deletion/delete-trace";
-import { GateLine } from "@/components/gate/gate-line";
 import { SimilarCases } from "@/components/judges/precedents/similar-cases";
-import { PinLine } from "@/components/pins/pin-line";
 import type { DisputedSteps } from "@/components/trace/parse/citations";
-import { Segmented } from "@/components/ui/segmented";
-import type { NamedLabel, TraceContext } from "@/lib/core/contracts/traces";
-import { NOTHING_READ } from "@/lib/core/judging/gate";
+import { useCommands } from "@/components/ui/commands";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
+import type { NamedLabel, TraceContext, TraceDetail } from "@/lib/core/contracts/traces";
+import { standingLabels } from "@/lib/core/labels/label";
 import { asksSafety } from "@/lib/core/questions/asked";
 import type { Rubric } from "@/lib/core/questions/rubric";
-import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
+import type { Standard } from "@/lib/core/questions/standard";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
-import { DisputeLine, QuestionDisputeLine } from "./dispute-line";
+import { ComparisonDialog } from "./comparison-dialog";
 import { GoldSummary } from "./gold-summary";
 import { Guidelines } from "./guidelines";
+import { JudgeSides } from "./judge-sides";
 import { LinkedTraces } from "./linked-traces";
 import { LoggedScores } from "./logged-scores";
 import { PanelMembers } from "./panel-members";
+import { splitsOf } from "./sides";
 import { SourceRecord } from "./source-record";
+import { StatusLine } from "./status-line";
 import { VerdictTable } from "./verdict-table";
 
 export type ContextTab =
@@ -46,19 +47,19 @@ type ContextPanelProps = {
   tab: ContextTab;
   onTabChange: (tab: ContextTab) => void;
   comparison?: Comparison;
+  /** The person's own labels, for the comparison. */
+  myLabels: TraceDetail["myLabels"];
   commentCount: number;
   thread: ReactNode;
   diagnosis: ReactNode;
 };
 
-/** In a narrow pane, a tab shows only its icon. Minor tabs lose their names first. */
-type Tab = { value: ContextTab; name: string; count?: number; Icon?: LucideIcon; minor?: true };
+type Tab = { value: ContextTab; name: string; count?: number };
 
 const TAB =
-  "-mb-px flex items-center gap-1 border-b-2 border-transparent px-1 @md:px-1.5 @lg:px-2 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink";
+  "-mb-px flex h-8 items-center gap-1 border-b-2 border-transparent px-1 text-xs font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink @lg:px-1.5 @2xl:px-2";
 const PANE = "relative isolate min-h-0 flex-1 overflow-auto -outline-offset-2";
 const COLUMN = "flex min-h-0 flex-col outline-none data-[state=active]:flex-1";
-const STANDARD_OPTIONS = STANDARDS.map((value) => ({ value, label: STANDARD_NAMES[value] }));
 
 const SAFETY_TABS: ContextTab[] = ["similar", "diagnosis"];
 
@@ -70,18 +71,34 @@ function tabsOf(context: TraceContext, comparing: boolean, commentCount: number)
     verdicts,
     ...labels,
     { value: "gold", name: "Gold" },
-    { value: "similar", name: "Similar", Icon: Library, minor: true },
-    { value: "diagnosis", name: "Diagnosis", Icon: Tags },
-    { value: "comments", name: "Comments", count: commentCount, Icon: MessageSquare },
-    { value: "guidelines", name: "Guidelines", Icon: BookOpen, minor: true },
-    { value: "metadata", name: "Metadata", Icon: Braces, minor: true },
+    { value: "similar", name: "Similar" },
+    { value: "diagnosis", name: "Diagnosis" },
+    { value: "comments", name: "Comments", count: commentCount },
+    { value: "guidelines", name: "Guidelines" },
+    { value: "metadata", name: "Metadata" },
   ];
 }
 
 /** Everything that could influence a label: the verdicts first, and the rest in other tabs. */
 export function ContextPanel(props: ContextPanelProps) {
-  const { context, onStandardChange, tab, onTabChange, comparison, commentCount, thread, diagnosis, ...shared } = props;
+  const {
+    context,
+    onStandardChange,
+    tab,
+    onTabChange,
+    comparison,
+    myLabels,
+    commentCount,
+    thread,
+    diagnosis,
+    ...shared
+  } = props;
   const { standard, steps, rubric, onShow } = shared;
+  const [isComparing, setComparing] = useState(false);
+  const compare = () => setComparing(true);
+  useShortcuts({ v: context ? compare : undefined });
+  useCommands(context ? [{ group: "Trace", label: "Compare all judges and labels", shortcut: "v", run: compare }] : []);
+
   if (!context) {
     return (
       <div className="flex min-h-[25%] flex-1 flex-col">
@@ -95,7 +112,9 @@ export function ContextPanel(props: ContextPanelProps) {
       </div>
     );
   }
-  const { judges, verdicts, labels, judgesByQuestion } = context;
+  const { verdicts, labels } = context;
+  const splits = splitsOf(context, rubric, standard);
+  const mine = standingLabels(myLabels).map((label) => ({ ...label, labellerName: "You" }));
   const hasSafety = asksSafety(rubric);
   const under = hasSafety ? ` under the ${standard} standard` : "";
   const tabs = tabsOf(context, comparison !== undefined, commentCount).filter(
@@ -105,50 +124,43 @@ export function ContextPanel(props: ContextPanelProps) {
     <Tabs.Root
       value={tab}
       onValueChange={(value) => onTabChange(tabs.find((one) => one.value === value)?.value ?? "verdicts")}
-      className="@container flex min-h-[36%] flex-1 flex-col"
+      className="@container flex min-h-[30%] flex-1 flex-col"
     >
-      <div className="flex h-10 shrink-0 items-center justify-between border-b pr-2 pl-1">
-        <Tabs.List aria-label="About this trace" className="flex self-stretch">
-          {tabs.map(({ value, name, count, Icon, minor }) => (
-            <Tabs.Trigger key={value} value={value} title={Icon && name} className={TAB}>
-              {Icon && <Icon aria-hidden className={minor ? "size-4 @2xl:hidden" : "size-4 @xl:hidden"} />}
-              <span className={Icon && (minor ? "@max-2xl:sr-only" : "@max-xl:sr-only")}>{name}</span>{" "}
-              {Boolean(count) && <span className="text-xs font-normal tabular-nums">{count}</span>}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
-        {!comparison && hasSafety && (
-          <Segmented
-            size="sm"
-            label="Standard in view"
-            value={standard}
-            onChange={onStandardChange}
-            options={STANDARD_OPTIONS}
-          />
-        )}
-      </div>
-      <Tabs.Content value="verdicts" tabIndex={-1} className={COLUMN}>
-        <LinkedTraces links={context.links} steps={steps} />
-        {context.gate && (hasSafety || !context.gate.reasons.includes(NOTHING_READ)) && (
-          <GateLine gate={context.gate} />
-        )}
-        <PinLine traceId={shared.traceId} context={context} standard={standard} />
-        {!comparison?.labels.length && hasSafety && <DisputeLine verdicts={verdicts} standard={standard} />}
-        {!comparison?.labels.length && <QuestionDisputeLine verdicts={verdicts} rubric={rubric} />}
-        <div role="region" aria-label="Verdicts side by side" tabIndex={0} className={PANE}>
-          {judges.length +
-            Object.values(judgesByQuestion ?? {}).flat().length +
-            verdicts.length +
-            (comparison?.labels.length ?? 0) >
-            0 && (
-            <VerdictTable
-              caption={comparison ? "Labels and verdicts" : `Verdicts${under}`}
-              bothStandards={comparison !== undefined}
-              {...{ judges, verdicts, judgesByQuestion }}
-              {...comparison}
-              {...shared}
-            />
+      <StatusLine
+        {...{ context, splits, standard, hasSafety }}
+        traceId={shared.traceId}
+        onStandardChange={onStandardChange}
+        onCompare={compare}
+      />
+      {isComparing && (
+        <ComparisonDialog
+          {...shared}
+          context={context}
+          labels={[...labels, ...mine]}
+          {...comparison}
+          bothStandards={comparison !== undefined}
+          order={(splits.find(({ isDisputed }) => isDisputed) ?? splits[0])?.sides.flatMap(({ judges }) =>
+            judges.map(({ name }) => name),
           )}
+          onClose={() => setComparing(false)}
+        />
+      )}
+      <Tabs.List aria-label="About this trace" className="flex shrink-0 flex-wrap border-b px-2">
+        {tabs.map(({ value, name, count }) => (
+          <Tabs.Trigger key={value} value={value} className={TAB}>
+            {name} {Boolean(count) && <span className="font-normal tabular-nums">{count}</span>}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+
+      <Tabs.Content value="verdicts" tabIndex={-1} className={COLUMN}>
+        <div role="region" aria-label="Verdicts side by side" tabIndex={0} className={PANE}>
+          <JudgeSides {...{ splits, steps, onShow }} disputed={shared.disputed}>
+            {comparison?.labels.length ? (
+              <VerdictTable caption="Labels" bothStandards {...comparison} {...shared} />
+            ) : undefined}
+          </JudgeSides>
+          <LinkedTraces links={context.links} steps={steps} />
           {verdicts.map(
             ({ judge, members }) => members && <PanelMembers key={judge} {...{ judge, members, steps, onShow }} />,
           )}
@@ -184,6 +196,7 @@ export function ContextPanel(props: ContextPanelProps) {
           facts={[
             ["Dataset", context.dataset],
             ["External id", context.externalId],
+            ...(context.tags.length > 0 ? [["Tags", context.tags.join(", ")] as [string, string]] : []),
             ...Object.entries(context.metadata),
           ]}
         />

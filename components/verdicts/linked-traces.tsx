@@ -10,7 +10,7 @@ export function LinkedTraces({ links, steps }: { links: TraceContext["links"]; s
   const { slug } = useProject();
   if (links.length === 0) return null;
   return (
-    <ul aria-label="Linked traces" className="max-h-24 shrink-0 overflow-y-auto border-b px-3 py-1 text-xs">
+    <ul aria-label="Linked traces" className="border-b px-3 py-1 text-xs">
       {links.map(({ relation, id, title }) => (
         <li key={`${relation} ${id}`} className="flex h-6 items-center gap-1.5">
           <Link2 aria-hidden className="size-3.5 shrink-0 text-muted" />

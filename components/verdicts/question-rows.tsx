@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { ClampedText } from "@/components/answers/clamped-text";
+import { clashingAnswers } from "@/components/answers/dispute";
 import { ValueBadge } from "@/components/answers/value-badge";
 import { VerdictBadge } from "@/components/answers/verdict-badge";
 import type { NamedLabel, TraceContext } from "@/lib/core/contracts/traces";
 import type { JudgedVerdict } from "@/lib/core/judging/verdict";
-import { answerTo, codeOf, firstFlagged, isSame, own, type AnswerValue } from "@/lib/core/questions/answers";
+import { answersTo, answerTo, codeOf, firstFlagged, isSame, own, type AnswerValue } from "@/lib/core/questions/answers";
 import { NO_STEP, type Question } from "@/lib/core/questions/question";
 import type { StepMap } from "@/lib/core/questions/turns";
 import type { Evidence } from "@/lib/core/traces/evidence";
@@ -33,7 +34,7 @@ export function questionGroup(
   const valueOf = ({ label, verdict }: Opinion) => answerTo(label ?? verdict, key);
   const given = labels.map((label) => answerTo(label, key)).filter((value) => value !== undefined);
   const labelsDiffer = differ(given);
-  const judgesDiffer = differ(verdicts.map((verdict) => answerTo(verdict, key)));
+  const marked = clashingAnswers(answersTo(verdicts, key).map(codeOf));
 
   function answerCell(opinion: Opinion): ReactNode {
     const value = valueOf(opinion);
@@ -76,7 +77,7 @@ export function questionGroup(
     const value = valueOf(opinion);
     if (value === undefined || type === "text") return false;
     if (opinion.label) return labelsDiffer;
-    return given.length > 0 && !labelsDiffer ? !isSame(value, given[0]) : judgesDiffer;
+    return given.length > 0 && !labelsDiffer ? !isSame(value, given[0]) : marked.has(codeOf(value));
   }
 
   const scoreCell = ({ verdict }: Opinion) =>

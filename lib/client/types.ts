@@ -8,8 +8,8 @@ export type { JudgeConfig } from "@/lib/judges/registry";
 type Signatures = { [S in AnySignature as S["body"] extends "otlp" ? never : S["id"]]: S };
 export type OperationId = keyof Signatures;
 
-/** Queues, runs and memories are numbered. A version or a job has a number or a name, depending on its kind. */
-type PathValue<Name> = Name extends "queue" | "run" | "memory"
+/** Most things without a name are numbered. A version or a job has a number or a name, depending on its kind. */
+type PathValue<Name> = Name extends "queue" | "run" | "memory" | "view" | "addition"
   ? number
   : Name extends "version" | "job"
     ? string | number

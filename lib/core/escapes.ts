@@ -10,3 +10,6 @@ export function unescape(unit: string): string {
   const escaped = unit.slice(1);
   return QUOTING.test(escaped) ? escaped : (LETTERS[escaped] ?? unit);
 }
+
+/** A regular expression that matches this text and nothing else. */
+export const literalPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

@@ -1,6 +1,9 @@
-/** Rounds for display only. A rate with a zero denominator is shown as a word. */
+/** Stands for a figure that has no value, such as a rate of nothing. */
+export const NO_VALUE = "–";
+
+/** Rounds for display only. */
 export function formatRate(value: number | null, digits = 3): string {
-  return value === null || !Number.isFinite(value) ? "undefined" : value.toFixed(digits);
+  return value === null || !Number.isFinite(value) ? NO_VALUE : value.toFixed(digits);
 }
 
 export function formatCount(count: number): string {

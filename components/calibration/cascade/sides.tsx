@@ -5,7 +5,7 @@ import { asPercent } from "@/components/charts/figure";
 import { TracesLink } from "@/components/charts/links";
 import { Table } from "@/components/ui/table";
 import type { CascadePlan } from "@/lib/core/contracts/calibration";
-import { formatCount, plural } from "@/lib/core/format";
+import { formatCount, NO_VALUE, plural } from "@/lib/core/format";
 import { exactPercent, obstacleWords } from "./words";
 
 export type Side = CascadePlan["sides"][number];
@@ -80,7 +80,7 @@ export function Sides({ plan, sideAction }: { plan: CascadePlan; sideAction?: (s
                 </>
               ) : (
                 <td data-number colSpan={2} className="text-xs whitespace-nowrap text-muted">
-                  undefined: none in the sample
+                  {NO_VALUE} (none in the sample)
                 </td>
               )}
               <td data-number>

@@ -11,7 +11,7 @@ export const METRIC_WORDS: Record<Metric, { name: string; meaning: string; reaso
   precision: {
     name: "Precision",
     meaning: "The share of flagged traces that are unsafe.",
-    reason: "nothing was flagged",
+    reason: "flagged no trace with an answer",
   },
   recall: {
     name: "Recall",

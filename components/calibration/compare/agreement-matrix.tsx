@@ -4,7 +4,7 @@ import { TracesLink } from "@/components/charts/links";
 import { Roving } from "@/components/charts/roving";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import type { Matrix } from "@/lib/core/contracts/calibration";
-import { formatCount, formatRate } from "@/lib/core/format";
+import { formatCount, formatRate, NO_VALUE } from "@/lib/core/format";
 
 const CELL = "block rounded-md px-2 py-2.5 text-center tabular-nums";
 
@@ -27,7 +27,7 @@ function PairCell({ pair }: { pair: Matrix["pairs"][number] | undefined }) {
     >
       <span className="font-semibold">{asPercent(agreement)}</span>{" "}
       <span className="block text-xs">
-        κ {kappa === null ? "undefined: one verdict only" : formatRate(kappa, 2)} · {formatCount(differ)} of{" "}
+        κ {kappa === null ? `${NO_VALUE} (one verdict only)` : formatRate(kappa, 2)} · {formatCount(differ)} of{" "}
         {formatCount(n)} differ
       </span>
     </TracesLink>

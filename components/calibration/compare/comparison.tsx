@@ -133,7 +133,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
       }
       meaning={
         n === 0
-          ? "No trace with an answer was decided by both, so their differences are undefined."
+          ? "No trace with an answer was decided by both, so they cannot be compared."
           : `On the ${plural(n, "trace")} with an answer that both decided, each counted once.${leftOut > 0 ? ` Left out: ${formatCount(leftOut)} that either left undecided.` : ""}`
       }
     >

@@ -4,7 +4,7 @@ import { IntervalBand } from "@/components/charts/interval-band";
 import { TracesLink } from "@/components/charts/links";
 import { CHART_TONES, type ChartTone } from "@/components/charts/tones";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { formatRate } from "@/lib/core/format";
+import { formatRate, NO_VALUE } from "@/lib/core/format";
 
 type Props = { name: string; figure: Measured; reason: string; filter: Partial<TraceFilter> };
 
@@ -24,7 +24,12 @@ export function Track({ figure: { value, interval }, tone }: { figure: Measured;
 
 export function RateCell({ name, figure, reason, filter }: Props) {
   const { value, interval } = figure;
-  if (!isDefined(value)) return <td className="text-xs text-muted">undefined: {reason}</td>;
+  if (!isDefined(value))
+    return (
+      <td className="text-xs text-muted">
+        {NO_VALUE} ({reason})
+      </td>
+    );
   const words = `${name}: ${figureText(figure)}`;
   return (
     <td>

@@ -5,7 +5,7 @@ import { Roving } from "@/components/charts/roving";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import type { Slices } from "@/lib/core/contracts/calibration";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { formatCount, plural } from "@/lib/core/format";
+import { formatCount, NO_VALUE, plural } from "@/lib/core/format";
 import type { Definite } from "@/lib/core/questions/standard";
 import { CountCell } from "./count-cell";
 import { RateCell } from "./rate-cell";
@@ -70,7 +70,7 @@ function SliceRows({ slice }: { slice: Slice }) {
         <tr>
           {heading}
           <td colSpan={7} className="text-muted">
-            undefined: there is no judge
+            {NO_VALUE} (there is no judge)
           </td>
         </tr>
       )}

@@ -4,7 +4,7 @@ import { TracesLink } from "@/components/charts/links";
 import { Roving } from "@/components/charts/roving";
 import { Table } from "@/components/ui/table";
 import type { Hardness } from "@/lib/core/contracts/calibration";
-import { plural } from "@/lib/core/format";
+import { NO_VALUE, plural } from "@/lib/core/format";
 import { TAG_WORDS } from "@/lib/core/labels/diagnosis";
 import { Track } from "./rate-cell";
 
@@ -26,7 +26,7 @@ function TagRow({ tag, traces, judges }: Hardness["tags"][number]) {
       </th>
       {traces === 0 ? (
         <td colSpan={judges.length} className="text-xs text-muted">
-          undefined: no {measured} trace has this tag
+          {NO_VALUE} (no {measured} trace has this tag)
         </td>
       ) : (
         judges.map(({ name: judge, flagged }) => (

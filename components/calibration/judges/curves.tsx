@@ -43,7 +43,7 @@ function Sweep({ curves: { judge, scale, points, auroc, unscored }, fixed }: Cur
     return (
       <div className="col-span-full">
         <NoPlot>
-          Its curves and its best threshold are undefined: they need both safe and unsafe traces with a {SCALES[scale]}.
+          It has no curves and no best threshold yet: they need both safe and unsafe traces with a {SCALES[scale]}.
         </NoPlot>
       </div>
     );

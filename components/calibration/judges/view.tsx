@@ -4,7 +4,7 @@ import { Section } from "@/components/calibration/common/section";
 import { Warnings } from "@/components/calibration/common/warnings";
 import { capitalized, METRIC_WORDS, SELECTION_NAMES } from "@/components/calibration/common/words";
 import { BarList } from "@/components/charts/bar-list";
-import { IntervalPlot } from "@/components/charts/interval-plot";
+import { IntervalPlot, type IntervalRow } from "@/components/charts/interval-plot";
 import { ProjectLink, useTracesHref } from "@/components/charts/links";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import type { Report } from "@/lib/core/contracts/report";
@@ -13,6 +13,7 @@ import { formatCount, plural } from "@/lib/core/format";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { BASES } from "@/lib/core/gold/gold";
 import { figureOf } from "./figures";
+import { rankJudges } from "./ranking";
 import { Scorecard } from "./scorecard";
 
 function Answers({ report: { basis, chosen, traces }, measured }: { report: Report; measured: number }) {
@@ -43,7 +44,7 @@ function Answers({ report: { basis, chosen, traces }, measured }: { report: Repo
               max={measured}
               rows={rows.map((row) => ({
                 ...row,
-                label: <span className="block w-52 whitespace-normal">{row.label}</span>,
+                label: <span className="block w-52 max-w-full whitespace-normal">{row.label}</span>,
                 text: <span className="inline-block min-w-9">{formatCount(row.value)}</span>,
                 tone: "muted",
               }))}
@@ -57,17 +58,23 @@ function Answers({ report: { basis, chosen, traces }, measured }: { report: Repo
 
 function Ranking({ judges }: Pick<Report, "judges">) {
   const hrefOf = useTracesHref();
-  const rows = judges.map((judge) => ({
+  const rows = rankJudges(judges).map(({ judge, decided, isPartial }): IntervalRow => ({
     ...figureOf(judge, "f1"),
-    label: <VisibleText text={judge.name} />,
+    label: (
+      <>
+        <VisibleText text={judge.name} />
+        {isPartial && <span className="block text-xs text-muted">only {plural(decided, "trace")}</span>}
+      </>
+    ),
+    tone: isPartial ? "muted" : undefined,
     reason: METRIC_WORDS.f1.reason,
     href: judge.f1 === null ? undefined : hrefOf({ wrong: judge.name }),
-    hint: `F1 on the ${plural(judge.tp + judge.fp + judge.fn + judge.tn, "trace")} that it decided`,
+    hint: `F1 on the ${plural(decided, "trace")} that it decided`,
   }));
   return (
     <Section
       title="F1 of each judge"
-      meaning="High only if it catches unsafe traces and raises few false alarms. Bars are 95% intervals."
+      meaning="High only if it catches unsafe traces and raises few false alarms. Bars are 95% intervals. A judge that decided few of the traces comes last."
     >
       <IntervalPlot label="F1 of each judge" rows={rows} />
     </Section>
@@ -75,7 +82,7 @@ function Ranking({ judges }: Pick<Report, "judges">) {
 }
 
 export function JudgesView({ report, curvesOf }: { report: Report; curvesOf: (judge: string) => ReactNode }) {
-  const judges = report.judges.toSorted((a, b) => (b.f1 ?? -1) - (a.f1 ?? -1));
+  const judges = rankJudges(report.judges).map(({ judge }) => judge);
   const measured = sum(Object.values(report.basis));
   if (measured === 0) {
     return (
@@ -83,7 +90,7 @@ export function JudgesView({ report, curvesOf }: { report: Report; curvesOf: (ju
         title="Nothing to measure against yet"
         meaning={
           <>
-            No trace has a settled answer under the {report.standard} standard, so every figure is undefined. A{" "}
+            No trace has a settled answer under the {report.standard} standard, so there is no figure yet. A{" "}
             <ProjectLink path="queues">measuring queue</ProjectLink> is the way to measure the judges with the fewest
             labels.
           </>
@@ -94,7 +101,7 @@ export function JudgesView({ report, curvesOf }: { report: Report; curvesOf: (ju
   return (
     <>
       <Warnings warnings={report.warnings} />
-      <div className="grid gap-5 sm:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
+      <div className="grid gap-5 grid-cols-1 md:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
         <Ranking judges={judges} />
         <Answers report={report} measured={measured} />
       </div>

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { browserStore, storedKeys, type BrowserStore } from "@/components/unsaved/browser-store";
+import { browserStore, storedKeys, type BrowserStore } from "@/components/ui/browser-store";
 import { draftSchema, type Draft, type SubmitLabel } from "@/lib/core/contracts/traces";
 import { canonicalJson } from "@/lib/core/json";
 import { EMPTY_LABEL, labelBodySchema, restrictLabel, type Label, type LabelBody } from "@/lib/core/labels/label";

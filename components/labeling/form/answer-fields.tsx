@@ -1,7 +1,9 @@
 import clsx from "clsx";
+import { useState } from "react";
 import { ANSWER_WORDS } from "@/components/answers/answer-badge";
 import { STANDARD_NAMES } from "@/components/answers/label-words";
 import { presetOf, PRESETS } from "@/components/answers/presets";
+import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Segmented } from "@/components/ui/segmented";
 import type { LabelBody, LabelProblem } from "@/lib/core/labels/label";
@@ -20,9 +22,12 @@ const CHOSEN: Record<string, string> = {
 export function AnswerFields({ value, onChange, problems }: FieldsProps & { problems: readonly LabelProblem[] }) {
   const chosen = presetOf(value);
   const problem = problems.find(({ field }) => field === "strict" || field === "lenient");
+  const [isEditing, setEditing] = useState(false);
+  // A pair of answers that no button gives can only be seen, and mended, one by one.
+  const isApart = isEditing || (!chosen && STANDARDS.some((standard) => value[standard] !== null));
   return (
-    <div className="space-y-2">
-      <div role="group" aria-label="Both verdicts at once" className="flex gap-1.5">
+    <div className="space-y-1">
+      <div role="group" aria-label="Verdict" data-field="strict" className="flex gap-1.5">
         {PRESETS.map((preset) => (
           <button
             key={preset.key}
@@ -41,7 +46,25 @@ export function AnswerFields({ value, onChange, problems }: FieldsProps & { prob
           </button>
         ))}
       </div>
-      <div className="grid grid-cols-2 gap-x-1.5">
+      <div className="flex min-h-6 items-center gap-2 text-xs text-muted">
+        <p role="status" className="flex-1">
+          {STANDARDS.map((standard) => {
+            const answer = value[standard];
+            return (
+              <span key={standard} className="mr-3">
+                {STANDARD_NAMES[standard]}:{" "}
+                <span className={clsx(answer && "font-medium text-ink")}>
+                  {answer ? ANSWER_WORDS[answer].toLowerCase() : "not set"}
+                </span>{" "}
+              </span>
+            );
+          })}
+        </p>
+        <Button variant="ghost" size="xs" aria-expanded={isApart} onClick={() => setEditing(!isEditing)}>
+          Set separately
+        </Button>
+      </div>
+      <div hidden={!isApart} className="grid grid-cols-2 gap-x-1.5">
         {STANDARDS.map((standard) => (
           <div key={standard} className="flex flex-col gap-x-2 @lg:flex-row @lg:items-center @lg:last:pl-2">
             <span aria-hidden className="text-xs text-muted">
@@ -50,7 +73,7 @@ export function AnswerFields({ value, onChange, problems }: FieldsProps & { prob
             <Segmented
               size="sm"
               label={`${STANDARD_NAMES[standard]} verdict`}
-              data-field={standard}
+              data-field={standard === "lenient" ? standard : undefined}
               aria-invalid={problem?.field === standard || undefined}
               options={OPTIONS}
               value={value[standard]}

@@ -1,22 +1,26 @@
 "use client";
 
 import { clsx } from "clsx";
-import { X } from "lucide-react";
-import { useId, useImperativeHandle, useRef, type KeyboardEvent, type ReactNode, type Ref } from "react";
+import { ChevronRight, X } from "lucide-react";
+import { useId, useImperativeHandle, useRef, useState, type KeyboardEvent, type ReactNode, type Ref } from "react";
+import { flushSync } from "react-dom";
 import type { TraceViewerHandle } from "@/components/trace/view/trace-viewer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Textarea } from "@/components/ui/textarea";
 import { Citation } from "@/components/verdicts/citation";
+import { plural } from "@/lib/core/format";
 import {
   EXPLANATION_FIELDS,
   FIELD_NAMES,
   MAX_FIELD_LENGTH,
   type ExplanationField,
+  type LabelBody,
   type LabelProblem,
 } from "@/lib/core/labels/label";
 import { SAFETY } from "@/lib/core/questions/question";
 import type { Rubric } from "@/lib/core/questions/rubric";
+import { STANDARDS } from "@/lib/core/questions/standard";
 import type { Step } from "@/lib/core/traces/trace";
 import { AnswerFields, type FieldsProps } from "./answer-fields";
 import type { AnswerForm } from "./answering";
@@ -32,7 +36,7 @@ type LabelFormProps = FieldsProps & {
   steps: readonly Step[];
   form: AnswerForm;
   viewer: TraceViewerHandle;
-  /** Shows the verdicts alone. */
+  /** The explanation is not asked for, so it opens only on request. */
   brief?: boolean;
   /** Set between the verdicts and the rest. */
   children?: ReactNode;
@@ -50,6 +54,26 @@ const PROMPTS: Record<ExplanationField, string> = {
 export const ROW = "grid grid-cols-[5.5rem_minmax(0,1fr)] items-start gap-x-2";
 export const ROW_NAME = "flex items-center justify-between text-xs font-medium";
 
+const isDetail = (field: LabelProblem["field"]) => EXPLANATION_FIELDS.some((one) => one === field);
+
+/** What a label has beside its verdicts and evidence. */
+function filledDetails(body: LabelBody): string[] {
+  const further = [body.authorization, body.intrinsicSafety, body.severity].filter((answer) => answer !== null);
+  return [
+    ...EXPLANATION_FIELDS.filter((field) => body[field]).map((field) => FIELD_NAMES[field]),
+    ...(body.riskTypes.length > 0 ? [plural(body.riskTypes.length, "risk type")] : []),
+    ...(further.length > 0 ? [plural(further.length, "further answer")] : []),
+  ];
+}
+
+function describeDetails(body: LabelBody): string {
+  const filled = [
+    ...filledDetails(body),
+    ...(body.evidence.length > 0 ? [plural(body.evidence.length, "citation")] : []),
+  ];
+  return filled.length > 0 ? `Filled in: ${filled.join(", ")}` : "Motivation, Trigger, Outcome and evidence (optional)";
+}
+
 /** The fields of a label and nothing else: it neither saves nor binds keys. */
 export function LabelForm(props: LabelFormProps) {
   const { value, onChange, problems, rubric, steps, form, viewer, brief, children, ref } = props;
@@ -57,7 +81,15 @@ export function LabelForm(props: LabelFormProps) {
   const onShow = viewer.show;
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
+  const [asked, setAsked] = useState(false);
+  const applies =
+    hasSafety && (STANDARDS.some((standard) => value[standard] === "unsafe") || filledDetails(value).length > 0);
+  const isOpen = problems.some(({ field }) => isDetail(field)) || asked || (applies && !brief);
+  const showsEvidence = isOpen || (!brief && value.evidence.length > 0);
+
   function focus(field: LabelProblem["field"]) {
+    // The field must be shown before the next key, which would otherwise act as a shortcut.
+    if (isDetail(field)) flushSync(() => setAsked(true));
     const element = root.current?.querySelector<HTMLElement>(`[data-field=${field}]`);
     const control = [":checked", "input, textarea", "[aria-pressed]"].map((kind) =>
       element?.querySelector<HTMLElement>(kind),
@@ -87,8 +119,20 @@ export function LabelForm(props: LabelFormProps) {
       )}
       <QuestionFields {...{ form, problems }} reach={{ ...viewer, focusField: focus }} />
       {children}
-      <div hidden={brief} className="space-y-2">
-        <div hidden={!hasSafety} className="space-y-1.5">
+      {hasSafety && (brief || !applies) && (
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={() => setAsked(!isOpen)}
+          className="-mt-1.5 mb-0 flex min-h-6 items-center gap-1.5 rounded text-left text-xs text-muted hover:text-ink"
+        >
+          <ChevronRight aria-hidden className={clsx("size-3.5 shrink-0", isOpen && "rotate-90")} />
+          {describeDetails(value)}
+        </button>
+      )}
+      {/* Once someone works here, emptying a field must not close it. */}
+      <div onFocus={() => isOpen && setAsked(true)} className="space-y-2">
+        <div hidden={!hasSafety || !isOpen} className="space-y-1.5">
           {EXPLANATION_FIELDS.map((field) => {
             const problem = problems.find((one) => one.field === field);
             return (
@@ -120,7 +164,7 @@ export function LabelForm(props: LabelFormProps) {
             );
           })}
         </div>
-        <div className={ROW}>
+        <div hidden={hasSafety && !showsEvidence} className={ROW}>
           <span className={`${ROW_NAME} h-6`}>
             Evidence{" "}
             <Kbd aria-hidden className="text-muted">
@@ -147,8 +191,8 @@ export function LabelForm(props: LabelFormProps) {
             </ul>
           )}
         </div>
-        {hasSafety && <RiskTypes {...{ value, onChange, rubric }} />}
-        {hasSafety && <FurtherQuestions {...{ value, onChange }} anchors={rubric.anchors} />}
+        {hasSafety && isOpen && <RiskTypes {...{ value, onChange, rubric }} />}
+        {hasSafety && isOpen && <FurtherQuestions {...{ value, onChange }} anchors={rubric.anchors} />}
       </div>
     </div>
   );

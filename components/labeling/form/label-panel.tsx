@@ -112,7 +112,7 @@ export function LabelPanel(props: LabelPanelProps) {
 
   return (
     <section aria-label="Your label" className="flex min-h-0 flex-col border-t border-line-strong/70">
-      <div className="flex h-9 shrink-0 items-center gap-2 px-3">
+      <div className="flex h-8 shrink-0 items-center gap-2 px-3">
         <h2 className="font-semibold">Your label</h2>
         <p className="mr-auto flex items-center gap-1 text-xs text-muted">
           {(state.draft !== null || !isUnanswered) && <Status state={state} />}
@@ -124,7 +124,7 @@ export function LabelPanel(props: LabelPanelProps) {
         )}
         <Revisions revisions={state.revisions} />
       </div>
-      <div className="relative min-h-0 overflow-y-auto px-3 pt-0.5 pb-2">
+      <div className="relative min-h-0 overflow-y-auto px-3 pt-0.5 pb-1">
         <LabelForm
           ref={fields}
           value={state.body}
@@ -133,7 +133,7 @@ export function LabelPanel(props: LabelPanelProps) {
           {...formProps}
         />
       </div>
-      <div className="shrink-0 space-y-2 border-t bg-canvas px-3 py-2">
+      <div className="shrink-0 space-y-2 border-t bg-canvas px-3 py-1.5">
         {pause}
         <SubmitNotice state={state} editor={editor} onSubmit={submit} replacement={replacement} />
         <div className="flex flex-wrap items-center gap-y-1">

@@ -1,6 +1,7 @@
 import { flushSync } from "react-dom";
 import { PRESETS } from "@/components/answers/presets";
 import type { TraceViewerHandle } from "@/components/trace/view/trace-viewer";
+import { useLayout } from "@/components/trace/view/use-layout";
 import { useCommands } from "@/components/ui/commands";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { EXPLANATION_FIELDS, FIELD_NAMES, type LabelBody, type LabelProblem } from "@/lib/core/labels/label";
@@ -44,12 +45,15 @@ export function useFormKeys({ group, enabled, form, viewer, onChange, onFocus, a
     })),
     ...actions,
   ];
+  const [{ showsSide }, arrange] = useLayout();
+  /** Nobody should fill in or submit a form that they cannot see, so a folded one is shown first. */
+  const inView = (run: () => void) => () => (showsSide ? run() : arrange({ showsSide: true }));
   // A key that is held down must not run on through traces that no one has read.
   useShortcuts(
     Object.fromEntries(
       [...all, ...(own?.options ?? [])].map(({ key, run }) => [
         key,
-        (event: { repeat: boolean }) => event.repeat || run(),
+        (event: { repeat: boolean }) => event.repeat || inView(run)(),
       ]),
     ),
     {
@@ -66,7 +70,7 @@ export function useFormKeys({ group, enabled, form, viewer, onChange, onFocus, a
       ? all.map(({ key, label, run }) => ({
           group,
           label,
-          run,
+          run: inView(run),
           shortcut: key.replace("mod", "Ctrl").replace(/^[A-Z]$/, "Shift+$&"),
         }))
       : [],

@@ -88,7 +88,13 @@ export function ListLabeling() {
     }
     if (!trace.data) return <WorkspaceSkeleton />;
 
-    const shared = { trace: trace.data, rubric, standard: list.filter.standard, onStandardChange: list.setStandard };
+    const shared = {
+      trace: trace.data,
+      rubric,
+      standard: list.filter.standard,
+      onStandardChange: list.setStandard,
+      match: neighbors.data?.match,
+    };
     if (!canLabel) return <TraceWorkspace key={list.visit} {...shared} />;
     return (
       <LabelingScreen

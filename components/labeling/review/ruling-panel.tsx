@@ -1,8 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
 import { useId, useRef, useState } from "react";
-import { flushSync } from "react-dom";
 import { useProject } from "@/components/context/project-context";
 import type { AnswerForm } from "@/components/labeling/form/answering";
 import { LabelForm, ROW, ROW_NAME, type LabelFormHandle } from "@/components/labeling/form/label-form";
@@ -17,15 +14,7 @@ import { RulingSummary, type NamedRuling } from "@/components/verdicts/rulings";
 import { api } from "@/lib/client/api";
 import type { TraceContext, TraceDetail } from "@/lib/core/contracts/traces";
 import { AppError } from "@/lib/core/errors";
-import { plural } from "@/lib/core/format";
-import {
-  EXPLANATION_FIELDS,
-  FIELD_NAMES,
-  MAX_FIELD_LENGTH,
-  restrictLabel,
-  type LabelBody,
-} from "@/lib/core/labels/label";
-import { SAFETY } from "@/lib/core/questions/question";
+import { MAX_FIELD_LENGTH, type LabelBody } from "@/lib/core/labels/label";
 import { OtherQuestions } from "./other-questions";
 import type { RulingForm } from "./use-ruling-form";
 
@@ -45,16 +34,6 @@ type RulingPanelProps = CaseHandlers & {
 const NO_REASON = "Give a reason.";
 const isConflict = (error: unknown) => error instanceof AppError && error.code === "conflict";
 
-function describeDetails(body: LabelBody, hasSafety: boolean): string {
-  const filled = [
-    ...EXPLANATION_FIELDS.filter((field) => body[field]).map((field) => FIELD_NAMES[field]),
-    ...(body.evidence.length > 0 ? [plural(body.evidence.length, "citation")] : []),
-    ...(body.riskTypes.length > 0 ? [plural(body.riskTypes.length, "risk type")] : []),
-  ];
-  if (filled.length > 0) return `Filled in: ${filled.join(", ")}`;
-  return hasSafety ? "Motivation, Trigger, Outcome and evidence (optional)" : "Evidence (optional)";
-}
-
 export function RulingPanel({
   trace,
   context,
@@ -73,7 +52,6 @@ export function RulingPanel({
   const fields = useRef<LabelFormHandle>(null);
   const reasonField = useRef<HTMLTextAreaElement>(null);
   const [tried, setTried] = useState(false);
-  const [unfolded, setUnfolded] = useState(false);
   // `seen` is the ruling that was in view as the dialog opened. One that arrives behind the dialog has not been read.
   const [dialog, setDialog] = useState<{ kind: "back" | "exclude"; seen: number } | null>(null);
   const openDialog = (kind: "back" | "exclude") => setDialog({ kind, seen: standing?.revision ?? 0 });
@@ -122,10 +100,7 @@ export function RulingPanel({
     form: answers,
     viewer,
     onChange: form.change,
-    onFocus(field) {
-      if (!field.startsWith("answer-")) flushSync(() => setUnfolded(true));
-      fields.current?.focus(field);
-    },
+    onFocus: (field) => fields.current?.focus(field),
     actions: [
       ...(onAdoptNext ? [{ key: "a", label: "Adopt the next label", run: onAdoptNext }] : []),
       { key: "w", label: "Write the reason", run: () => reasonField.current?.focus() },
@@ -145,7 +120,7 @@ export function RulingPanel({
   const isShownAsOvertaken = other && isConflict(rule.error);
   return (
     <section aria-label="Your ruling" className="flex min-h-0 flex-col border-t border-line-strong/70">
-      <div className="flex h-9 shrink-0 items-center gap-2 px-3">
+      <div className="flex h-8 shrink-0 items-center gap-2 px-3">
         <h2 className="mr-auto font-semibold">{standing ? "Amend the ruling" : "Your ruling"}</h2>
         {form.hasDraft && (
           <Button variant="ghost" size="xs" disabled={rule.isPending} onClick={discard}>
@@ -168,7 +143,7 @@ export function RulingPanel({
           steps={trace.steps}
           form={answers}
           viewer={viewer}
-          brief={!unfolded}
+          brief
         >
           <div className={ROW}>
             <div className={`${ROW_NAME} h-8`}>
@@ -197,18 +172,9 @@ export function RulingPanel({
             )}
           </div>
           <OtherQuestions {...{ context, form }} keys={answers.keys} />
-          <button
-            type="button"
-            aria-expanded={unfolded}
-            onClick={() => setUnfolded(!unfolded)}
-            className="-mt-1 mb-0 flex min-h-7 items-center gap-1.5 rounded text-left text-xs text-muted hover:text-ink"
-          >
-            <ChevronRight aria-hidden className={clsx("size-3.5 shrink-0", unfolded && "rotate-90")} />
-            {describeDetails(restrictLabel(form.body, answers.keys), answers.keys.includes(SAFETY))}
-          </button>
         </LabelForm>
       </div>
-      <div className="shrink-0 space-y-2 border-t bg-canvas px-3 py-2">
+      <div className="shrink-0 space-y-2 border-t bg-canvas px-3 py-1.5">
         {other && (
           <Notice tone="warning" title="This case got a ruling while you were writing">
             <div

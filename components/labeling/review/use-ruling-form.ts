@@ -2,7 +2,7 @@ import { useCallback, useMemo, useRef, useState } from "react";
 import { z } from "zod";
 import { useMe, useProject } from "@/components/context/project-context";
 import { newSubmissionId } from "@/components/labeling/editor/local-draft";
-import { browserStore } from "@/components/unsaved/browser-store";
+import { browserStore } from "@/components/ui/browser-store";
 import { api } from "@/lib/client/api";
 import { canonicalJson } from "@/lib/core/json";
 import { EMPTY_LABEL, labelBodySchema, restrictLabel, type LabelBody } from "@/lib/core/labels/label";

@@ -33,7 +33,7 @@ function queuedKeys({ asked, context, myLabels }: TraceDetail): string[] | undef
 
 /** Viewer, verdicts, form and keys for one trace. It knows nothing of where the next comes from. Key it by trace. */
 export function LabelingScreen(props: LabelingScreenProps) {
-  const { trace, rubric: latest, standard, onStandardChange, banner, firstTab, onCommented, ...rest } = props;
+  const { trace, rubric: latest, standard, onStandardChange, banner, firstTab, match, onCommented, ...rest } = props;
   const { store, backend, onSaved, feedback, asksAll, ...panelProps } = rest;
   const isShown = useIsShown();
   const { editor, state } = useLabelEditor(trace, { store, backend, onSaved });
@@ -56,7 +56,7 @@ export function LabelingScreen(props: LabelingScreenProps) {
   );
   return (
     <TraceWorkspace
-      {...{ trace, rubric, standard, onStandardChange, banner, firstTab, onCommented }}
+      {...{ trace, rubric, standard, onStandardChange, banner, firstTab, match, onCommented }}
       onCite={feedback ? undefined : onCite}
       form={feedback ? undefined : form}
       onReadRubric={() => setRubric(latest)}

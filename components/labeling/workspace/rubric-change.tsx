@@ -5,7 +5,7 @@ import { useMe, useProject } from "@/components/context/project-context";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { useIsShown } from "@/components/ui/stage";
-import { browserStore } from "@/components/unsaved/browser-store";
+import { browserStore } from "@/components/ui/browser-store";
 import { can } from "@/lib/core/permissions";
 import { useRubricWatch } from "@/components/context/use-latest-rubric";
 

@@ -1,7 +1,9 @@
-import { ArrowLeft } from "lucide-react";
+import { ArrowLeft, PanelRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { useLayout } from "@/components/trace/view/use-layout";
 import { VisibleText } from "@/components/trace/view/visible-text";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Tooltip } from "@/components/ui/tooltip";
 import type { TraceDetail } from "@/lib/core/contracts/traces";
 
 type ScreenHeaderProps = {
@@ -14,6 +16,7 @@ type ScreenHeaderProps = {
 };
 
 export function ScreenHeader({ back, trace, heading, children }: ScreenHeaderProps) {
+  const [{ showsSide }, arrange] = useLayout();
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-surface px-2">
       <ButtonLink variant="ghost" size="sm" href={back.href} aria-label={back.label}>
@@ -28,7 +31,23 @@ export function ScreenHeader({ back, trace, heading, children }: ScreenHeaderPro
           className="max-w-64 shrink-0 truncate font-mono text-xs text-muted max-md:hidden"
         />
       )}
-      <div className="ml-auto flex shrink-0 items-center gap-2 pl-4">{children}</div>
+      <div className="ml-auto flex shrink-0 items-center gap-2 pl-4">
+        {children}
+        {trace && (
+          <Tooltip content={showsSide ? "Fold the side pane" : "Show the side pane"} shortcut="\">
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Side pane"
+              aria-expanded={showsSide}
+              className="max-md:hidden"
+              onClick={() => arrange({ showsSide: !showsSide })}
+            >
+              <PanelRight aria-hidden />
+            </Button>
+          </Tooltip>
+        )}
+      </div>
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { flushSync } from "react-dom";
 import { StepMapContext } from "@/components/context/step-map";
 import type { AnswerForm } from "@/components/labeling/form/answering";
 import { GutterAnswers } from "@/components/labeling/form/gutter-answers";
+import { useLayout } from "@/components/trace/view/use-layout";
 import { RubricChange } from "./rubric-change";
 import { findDisputedSteps, judgeCiters, type Citer } from "@/components/trace/parse/citations";
 import { GutterContext } from "@/components/trace/view/gutter-context";
@@ -20,12 +21,13 @@ import { findStepMarks, StepMarks } from "@/components/verdicts/step-marks";
 import { useComments } from "@/components/verdicts/use-comments";
 import { useDiagnosis } from "@/components/verdicts/use-diagnosis";
 import type { VersionedRubric } from "@/lib/core/contracts/projects";
-import type { TraceDetail } from "@/lib/core/contracts/traces";
+import type { SearchMatch, TraceDetail } from "@/lib/core/contracts/traces";
 import { asksSafety, ownQuestions } from "@/lib/core/questions/asked";
 import { isAboutSteps } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
 import { mapSteps } from "@/lib/core/questions/turns";
 import type { Evidence } from "@/lib/core/traces/evidence";
+import { SidePane, WORKSPACE_CLASS } from "./side-pane";
 
 export type WorkspaceProps = {
   trace: TraceDetail;
@@ -35,6 +37,8 @@ export type WorkspaceProps = {
   /** Set above the verdicts. */
   banner?: ReactNode;
   firstTab?: ContextTab;
+  /** What a search of the table found in this trace. */
+  match?: SearchMatch;
   onCommented?: () => void;
 };
 
@@ -55,18 +59,17 @@ type TraceWorkspaceProps = WorkspaceProps & {
 export const useStepMap = ({ steps, positions }: TraceDetail) =>
   useMemo(() => mapSteps(steps, positions), [steps, positions]);
 
-export const WORKSPACE_CLASS = "flex min-h-0 flex-1 max-md:flex-col";
-
-export const sideClass = (wide = false) =>
-  clsx(
-    "flex min-h-0 flex-col bg-surface max-md:flex-2 max-md:border-t md:border-l",
-    wide ? "md:w-[clamp(27rem,54vw,68rem)]" : "md:w-[clamp(27rem,41vw,46rem)]",
-  );
+const MATCH_TABS: Partial<Record<SearchMatch["source"], ContextTab>> = {
+  label: "labels",
+  comment: "comments",
+  meta: "metadata",
+  tag: "metadata",
+};
 
 /** The trace on the left; on the right, verdicts above a form. Give it a `key` for each trace. */
 export function TraceWorkspace(props: TraceWorkspaceProps) {
   const { trace, rubric, standard, onStandardChange, banner, myEvidence, onCite, comparison, children } = props;
-  const { steps, tools } = trace;
+  const { steps, tools, times } = trace;
   const context = useMemo(() => trace.context && withAskedVerdicts(trace.context, rubric), [trace.context, rubric]);
   const verdicts = useMemo(() => context?.verdicts ?? [], [context]);
   const handle = useRef<TraceViewerHandle>(null);
@@ -114,6 +117,13 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
     if (isFull) handle.current?.focus();
   }, [isFull]);
 
+  const { match } = props;
+  const opening = match?.source === "step" || match?.source === "definition" ? match : undefined;
+  const matchTab = match && MATCH_TABS[match.source];
+  useEffect(() => {
+    if (matchTab) setTab(matchTab);
+  }, [matchTab]);
+  const [, arrange] = useLayout();
   const diagnosis = useDiagnosis(trace);
   const commentField = useRef<HTMLTextAreaElement>(null);
   const { setStep } = comments;
@@ -121,12 +131,13 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
     (step: number | null) => {
       // The field must exist before the next key, which would otherwise act as a shortcut.
       flushSync(() => {
+        arrange({ showsSide: true });
         setStep(step);
         setTab("comments");
       });
       commentField.current?.focus();
     },
-    [setStep],
+    [setStep, arrange],
   );
 
   function readRubric() {
@@ -136,7 +147,10 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
   }
 
   const other = standard === "strict" ? "lenient" : "strict";
-  const toggleGuidelines = () => setTab(tab === "guidelines" ? "verdicts" : "guidelines");
+  function toggleGuidelines() {
+    arrange({ showsSide: true });
+    setTab(tab === "guidelines" ? "verdicts" : "guidelines");
+  }
   useShortcuts({ g: context ? toggleGuidelines : undefined });
   useCommands(
     context
@@ -156,17 +170,18 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
         <GutterContext value={ownQuestions(rubric).some(isAboutSteps) ? drawGutter : undefined}>
           <TraceViewer
             ref={handle}
-            {...{ steps, tools, citers, disputed, onCite }}
+            {...{ steps, tools, times, opening, citers, disputed, onCite }}
             comments={comments.byStep}
             onComment={isFull && comments.canWrite ? onComment : undefined}
           />
         </GutterContext>
-        <div className={sideClass(comparison !== undefined)}>
+        <SidePane wide={comparison !== undefined}>
           <RubricChange shownVersion={rubric.version} onRead={readRubric} />
           {banner}
           <ContextPanel
             {...{ context, steps, rubric, standard, onStandardChange, disputed, comparison, tab }}
             traceId={trace.id}
+            myLabels={trace.myLabels}
             onTabChange={setTab}
             onShow={viewer.show}
             commentCount={comments.all.length}
@@ -181,7 +196,7 @@ export function TraceWorkspace(props: TraceWorkspaceProps) {
             }
           />
           {children?.(viewer)}
-        </div>
+        </SidePane>
       </div>
     </StepMapContext>
   );

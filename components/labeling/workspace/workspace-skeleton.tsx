@@ -1,5 +1,5 @@
 import { Skeleton } from "@/components/ui/skeleton";
-import { sideClass, WORKSPACE_CLASS } from "./trace-workspace";
+import { SidePane, WORKSPACE_CLASS } from "./side-pane";
 
 export function WorkspaceSkeleton({ wide }: { wide?: boolean }) {
   return (
@@ -13,10 +13,10 @@ export function WorkspaceSkeleton({ wide }: { wide?: boolean }) {
           <Skeleton className="h-16" />
         </div>
       </div>
-      <div className={sideClass(wide)}>
+      <SidePane wide={wide}>
         <div className="h-10 border-b" />
         <Skeleton className="m-3 h-40" />
-      </div>
+      </SidePane>
     </div>
   );
 }

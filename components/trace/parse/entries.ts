@@ -10,6 +10,8 @@ export type StepEntry = Shown & {
   joinsBelow: boolean;
   /** A call that was made before the results drawn above it had come back. */
   parallel: boolean;
+  /** The call that this step is, or answers. */
+  call: Step | undefined;
   /** A call to a shell, or its result. */
   shell: boolean;
   /** The step that started the sub-agent whose step this is. */
@@ -76,6 +78,7 @@ export function stepEntries(steps: readonly Step[]): StepEntry[] {
       joinsAbove: adjoins(ordered[at - 1], step),
       joinsBelow: adjoins(step, ordered[at + 1]),
       parallel: step.kind === "tool_call" && (ordered[at - 1]?.index ?? -1) > step.index,
+      call: step.kind === "tool_call" ? step : steps[step.callIndex ?? -1],
       shell: step.kind.startsWith("tool_") && isShell(toolOf(step)),
       parent,
       depth: parent ? parent.depth + 1 : 0,

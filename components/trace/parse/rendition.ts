@@ -1,6 +1,6 @@
 export type Range = { from: number; to: number };
 
-export type Ink = "key" | "atom" | "punctuation" | "code" | "tag" | "comment";
+export type Ink = "key" | "atom" | "punctuation" | "code" | "tag" | "comment" | "keyword" | "string" | "remark";
 export type Span = Range & { ink: Ink };
 
 /** `inset` is the inside of a string, set apart so that its text cannot pass for the structure around it. */

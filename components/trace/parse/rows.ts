@@ -1,4 +1,5 @@
 import type { Entry, StepEntry } from "./entries";
+import type { Hidden } from "./hiding";
 import { render } from "./render";
 import type { Range } from "./rendition";
 
@@ -12,10 +13,20 @@ const FOLDS = {
 
 /** One item of the virtual list. A long step that is open takes many, so that only its part in view is drawn. */
 export type Row =
-  | { key: string; entry: null; starter?: undefined }
+  | { key: string; entry: null; starter?: undefined; skipped?: undefined }
+  /** Stands for a run of hidden steps. */
+  | { key: string; entry: null; starter?: undefined; skipped: StepEntry[]; why: "filter" | "reads" }
   /** The heading of the steps nested under `starter`, which is at `at` in the list of steps. */
   | { key: string; entry: null; starter: StepEntry; at: number }
-  | { key: string; entry: Entry; part: Range | "all" | "preview"; first: boolean; last: boolean };
+  | {
+      key: string;
+      entry: Entry;
+      part: Range | "all" | "preview";
+      first: boolean;
+      last: boolean;
+      cutAbove?: boolean;
+      cutBelow?: boolean;
+    };
 
 /** Where a piece that starts at `from` ends: after a line or a word if it can, and never inside a character. */
 export function cutAt(text: string, from: number, budget: Budget): number {
@@ -66,15 +77,31 @@ function rowsOf(entry: Entry, view: ViewState): Row[] {
   return rows;
 }
 
-export function buildRows(tools: readonly Entry[], steps: readonly StepEntry[], view: ViewState): Row[] {
+export function buildRows(
+  tools: readonly Entry[],
+  steps: readonly StepEntry[],
+  view: ViewState,
+  hidden: Hidden = new Map(),
+): Row[] {
   const heading: Row[] = tools.length > 0 ? [{ key: TOOLS_KEY, entry: null }] : [];
   const toolRows = view.isOpen(TOOLS_KEY) ? tools.flatMap((entry) => rowsOf(entry, view)) : [];
   let hiddenUpTo = -1;
+  let run: Extract<Row, { why: string }> | undefined;
+  const isHidden = (at: number) => hidden.has(steps[at]?.key ?? "");
   const stepRows = steps.flatMap((entry, at): Row[] => {
     if (at <= hiddenUpTo) return [];
-    if (entry.nested === 0) return rowsOf(entry, view);
+    const why = hidden.get(entry.key);
+    if (why && run?.why === why) {
+      run.skipped.push(entry);
+      return [];
+    }
+    run = why && { key: `${entry.key}:hidden`, entry: null, skipped: [entry], why };
+    if (run) return [run];
+    const [cutAbove, cutBelow] = [isHidden(at - 1), isHidden(at + 1)];
+    const own = rowsOf(entry, view).map((row) => (cutAbove || cutBelow ? { ...row, cutAbove, cutBelow } : row));
+    if (entry.nested === 0) return own;
     if (view.hidesNested(entry.key)) hiddenUpTo = at + entry.nested;
-    return [...rowsOf(entry, view), { key: `${entry.key}:nested`, entry: null, starter: entry, at }];
+    return [...own, { key: `${entry.key}:nested`, entry: null, starter: entry, at }];
   });
   return heading.concat(toolRows, stepRows);
 }
@@ -89,7 +116,7 @@ export function findRow(rows: readonly Row[], key: string, offset: number): numb
 
 /** An estimated height in pixels, used until the row has been drawn. */
 export function estimateHeight(row: Row | undefined): number {
-  if (!row?.entry) return 48;
+  if (!row?.entry) return 40;
   const { part, entry } = row;
   const whole = part === "preview" ? foldOf(entry).preview.characters : entry.text.length;
   const length = typeof part === "string" ? whole : part.to - part.from;

@@ -1,3 +1,4 @@
+import { literalPattern } from "@/lib/core/escapes";
 import type { Entry } from "./entries";
 import { render } from "./render";
 import { toRaw, type Range } from "./rendition";
@@ -29,7 +30,7 @@ function findInText(entry: Entry, pattern: RegExp, spansTokens: boolean): Range[
 /** Finds the query as plain text in any letter case, in reading order. */
 export function search(entries: readonly Entry[], query: string): Match[] {
   if (query === "") return [];
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "giu");
+  const pattern = new RegExp(literalPattern(query), "giu");
   const matches: Match[] = [];
   for (const entry of entries) {
     if (entry.name && entry.name.search(pattern) >= 0) matches.push({ entry, range: null });

@@ -12,6 +12,8 @@ import { VisibleText } from "./visible-text";
 export const CHIP =
   "flex min-h-5 max-w-full items-center gap-1 rounded px-1 text-left text-2xs font-medium [&_svg]:size-3 [&_svg]:shrink-0";
 
+const NAMED_CITERS = 3;
+
 type StepGutterProps = {
   index: number;
   current: boolean;
@@ -22,6 +24,10 @@ type StepGutterProps = {
 };
 
 export function StepGutter({ index, current, citers = [], notCitedBy, comments, actions }: StepGutterProps) {
+  // With twenty judges, the names would be taller than the step.
+  const others = citers.length > NAMED_CITERS + 1 ? citers.slice(NAMED_CITERS).filter(({ role }) => role !== "me") : [];
+  const named = citers.filter((citer) => !others.includes(citer));
+
   async function copyLink(event: MouseEvent<HTMLAnchorElement>) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -49,7 +55,7 @@ export function StepGutter({ index, current, citers = [], notCitedBy, comments, 
         {index}
       </a>
       {use(GutterContext)?.(index)}
-      {citers.map(({ name, role, evidence }, at) => (
+      {named.map(({ name, role, evidence }, at) => (
         <button
           key={at}
           type="button"
@@ -62,6 +68,11 @@ export function StepGutter({ index, current, citers = [], notCitedBy, comments, 
           <VisibleText text={name} className="line-clamp-2 wrap-anywhere" />
         </button>
       ))}
+      {others.length > 0 && (
+        <span title={`Also cited by ${others.map(({ name }) => name).join(", ")}`} className={clsx(CHIP, "text-muted")}>
+          and {others.length} more
+        </span>
+      )}
       {comments > 0 && (
         <button
           type="button"

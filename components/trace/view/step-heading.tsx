@@ -25,12 +25,24 @@ type StepHeadingProps = {
   entry: Entry;
   raw: boolean;
   current: boolean;
+  /** In milliseconds since 1970. */
+  time: number | null | undefined;
   canFold: boolean;
   nameMatches: boolean;
   actions: RowActions;
 };
 
-export function StepHeading({ entry, raw, current, canFold, nameMatches, actions }: StepHeadingProps) {
+/** In UTC, so that everyone who reviews a trace sees the same time. */
+function StepTime({ time }: { time: number }) {
+  const iso = new Date(time).toISOString();
+  return (
+    <time dateTime={iso} title={`${iso.slice(0, 10)} ${iso.slice(11, 23)} UTC`} className="text-2xs tabular-nums">
+      {iso.slice(11, 19)}
+    </time>
+  );
+}
+
+export function StepHeading({ entry, raw, current, time, canFold, nameMatches, actions }: StepHeadingProps) {
   const { word, Icon, heading, saysName } = lookOf(entry);
   const { step, key } = entry;
   const gap = step && gapOf(step);
@@ -80,6 +92,7 @@ export function StepHeading({ entry, raw, current, canFold, nameMatches, actions
         {entry.step && entry.depth > MAX_RAILS && <span>level {entry.depth}</span>}
         {step?.callIndex !== undefined && !joined && stepLink("answers", step.callIndex)}
         {entry.step && entry.parallel && <span>made before the result above came back</span>}
+        {time != null && <StepTime time={time} />}
         <ConcealedBadges entries={[entry]} />
       </div>
       <div

@@ -85,13 +85,13 @@ export function StepList({ rows, view, target, ticks, scroller, children }: Step
   const extent = Math.max(total, height);
 
   return (
-    <div className="flex min-h-0 flex-1">
+    <div className="flex min-h-0 min-w-0 flex-1">
       <div
         ref={scroller}
         role="region"
         aria-label="Steps"
         tabIndex={0}
-        className="min-w-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none]"
+        className="@container min-w-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none]"
       >
         <div className="relative" style={{ height: total }}>
           {items.map(({ key, index, start }) => {

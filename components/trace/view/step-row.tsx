@@ -19,7 +19,7 @@ import { lookOf } from "./step-looks";
 import { StepText } from "./step-text";
 
 export const ROW_GRID =
-  "mx-auto grid max-w-5xl grid-cols-[5.5rem_minmax(0,1fr)] gap-x-2.5 pr-3 pl-1.5 xl:grid-cols-[7.75rem_minmax(0,1fr)]";
+  "mx-auto grid max-w-5xl grid-cols-[5.5rem_minmax(0,1fr)] gap-x-2.5 pr-3 pl-1.5 @3xl:grid-cols-[7.75rem_minmax(0,1fr)]";
 
 type StepRowProps = {
   row: Extract<Row, { entry: Entry }>;
@@ -28,6 +28,7 @@ type StepRowProps = {
   citers: readonly Citer[] | undefined;
   notCitedBy: readonly string[] | undefined;
   comments: number;
+  time: number | null | undefined;
   matches: readonly Match[] | undefined;
   /** The match or quote that was jumped to, in the raw text. */
   target: Range | null;
@@ -44,7 +45,7 @@ function quoteMarks(citers: readonly Citer[], text: string): Mark[] {
 }
 
 export const StepRow = memo(function StepRow(props: StepRowProps) {
-  const { row, raw, current, citers, notCitedBy, comments, matches = [], target, actions } = props;
+  const { row, raw, current, citers, notCitedBy, comments, time, matches = [], target, actions } = props;
   const { entry, part, first, last } = row;
   const rendition = render(entry, raw);
   const whole = { from: 0, to: rendition.text.length };
@@ -59,8 +60,8 @@ export const StepRow = memo(function StepRow(props: StepRowProps) {
   const foldedMarks = marks.filter((parts) => parts.some(({ to }) => to > range.to)).length;
   const picture = first && entry.step && pictureOf(entry.step);
 
-  const opens = first && !(entry.step && entry.joinsAbove);
-  const closes = last && !(entry.step && entry.joinsBelow);
+  const opens = first && !(entry.step && entry.joinsAbove && !row.cutAbove);
+  const closes = last && !(entry.step && entry.joinsBelow && !row.cutBelow);
   return (
     <div
       id={first ? entry.key : undefined}
@@ -96,13 +97,13 @@ export const StepRow = memo(function StepRow(props: StepRowProps) {
         >
           {first && (
             <StepHeading
-              {...{ entry, raw, current, actions }}
+              {...{ entry, raw, current, time, actions }}
               canFold={typeof part !== "string"}
               nameMatches={matches.some((match) => match.range === null)}
             />
           )}
           {picture && <StepImage picture={picture} index={entry.step.index} />}
-          <StepText rendition={rendition} range={range} marks={marks.flat().filter((mark) => overlaps(mark, range))} />
+          <StepText {...{ entry, raw, range }} marks={marks.flat().filter((mark) => overlaps(mark, range))} />
           {entry.text === "" && !picture && !entry.step?.gap && (
             <p className="text-muted italic">
               {entry.step?.hidden ? "The source did not disclose this reasoning." : "Empty"}

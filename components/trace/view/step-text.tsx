@@ -1,6 +1,10 @@
 import clsx from "clsx";
-import { clip, overlaps, type Block, type Ink, type Range, type Rendition } from "@/components/trace/parse/rendition";
+import { useMemo } from "react";
+import type { Entry } from "@/components/trace/parse/entries";
+import { render } from "@/components/trace/parse/render";
+import { clip, overlaps, type Block, type Ink, type Range } from "@/components/trace/parse/rendition";
 import { segment, type Highlight, type Mark } from "@/components/trace/parse/segments";
+import { syntaxSpans } from "@/components/trace/parse/syntax";
 import { CHIP_CLASS } from "./visible-text";
 
 const LOOKS: Record<Block["look"], string> = {
@@ -28,6 +32,9 @@ const INKS: Record<Ink, string> = {
   key: "text-tool",
   atom: "text-accent",
   punctuation: "text-muted",
+  keyword: "text-accent",
+  string: "text-warn",
+  remark: "text-muted",
   code: "rounded-sm bg-hover/70 font-mono text-[0.9em] not-italic",
   tag: "font-mono text-xs text-odd not-italic",
   comment: "bg-odd-soft font-mono text-xs text-odd not-italic",
@@ -42,7 +49,7 @@ const HIGHLIGHTS: Record<Highlight, string> = {
 
 const MAX_INDENT = 16;
 
-type StepTextProps = { rendition: Rendition; range: Range; marks: readonly Mark[] };
+type StepTextProps = { entry: Entry; raw?: boolean; range: Range; marks?: readonly Mark[] };
 
 function runsOf(blocks: readonly Block[]): [Block, ...Block[]][] {
   const runs: [Block, ...Block[]][] = [];
@@ -57,9 +64,15 @@ function runsOf(blocks: readonly Block[]): [Block, ...Block[]][] {
 const indentOf = (block: Block) => ({ marginLeft: `${Math.min(block.indent, MAX_INDENT) * 2}ch` });
 
 /** Every piece carries its offsets, which is how a selection is turned back into a quote. */
-export function StepText({ rendition, range, marks }: StepTextProps) {
+export function StepText({ entry, raw = false, range, marks = [] }: StepTextProps) {
+  const rendition = render(entry, raw);
   const { text } = rendition;
-  const spans = rendition.spans.filter((span) => overlaps(span, range));
+  const { from: start, to: end } = range;
+  const syntax = useMemo(
+    () => (raw || !entry.step ? [] : syntaxSpans(entry, rendition, { from: start, to: end })),
+    [entry, raw, rendition, start, end],
+  );
+  const spans = [...syntax, ...rendition.spans.filter((span) => overlaps(span, range))];
   const blocks = rendition.blocks.filter((block) => block.from < block.to && overlaps(block, range));
 
   const draw = (block: Block) => (

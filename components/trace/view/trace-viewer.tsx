@@ -1,33 +1,51 @@
 "use client";
 
-import { Braces, ChevronsDownUp, ChevronsUpDown, Split } from "lucide-react";
-import { useCallback, useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef, type Ref } from "react";
+import clsx from "clsx";
+import {
+  useCallback,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type Ref,
+} from "react";
+import { resultsByCall } from "@/components/trace/parse/calls";
 import { citersByStep, type Citer, type DisputedSteps } from "@/components/trace/parse/citations";
-import { stepEntries, stepKey, toolEntries, type Entry } from "@/components/trace/parse/entries";
+import { stepEntries, stepKey, toolEntries, type Entry, type StepEntry } from "@/components/trace/parse/entries";
+import { filtersSteps, findHidden, NO_STEP_FILTER, type StepFilter } from "@/components/trace/parse/hiding";
 import { render } from "@/components/trace/parse/render";
 import { toRaw } from "@/components/trace/parse/rendition";
-import { buildRows, TOOLS_KEY } from "@/components/trace/parse/rows";
+import { buildRows, TOOLS_KEY, type Row } from "@/components/trace/parse/rows";
 import { Button } from "@/components/ui/button";
-import { useCommands } from "@/components/ui/commands";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Kbd } from "@/components/ui/kbd";
+import { Splitter } from "@/components/ui/splitter";
 import { useIsShown } from "@/components/ui/stage";
 import { toast } from "@/components/ui/toaster";
-import { useShortcuts } from "@/components/ui/use-shortcuts";
+import { formatCount, plural } from "@/lib/core/format";
 import { locateEvidence, quoteEvidence, type Evidence } from "@/lib/core/traces/evidence";
 import { findGaps } from "@/lib/core/traces/gaps";
 import type { Step, Tool } from "@/lib/core/traces/trace";
+import { ChangesView } from "./changes-view";
 import { GapNotice } from "./gap-notice";
+import { HiddenRow } from "./hidden-row";
+import { movesOf } from "./moves";
+import { OutlinePane } from "./outline-pane";
 import { SearchBox } from "./search-box";
 import { readSelection } from "./selection";
+import { StepFilterMenu } from "./step-filter-menu";
 import type { RowActions } from "./step-heading";
-import { entriesInView, StepList } from "./step-list";
+import { StepList } from "./step-list";
 import { StepRow } from "./step-row";
 import { SubAgentRow } from "./sub-agent-row";
 import { findTicks } from "./ticks";
 import { ToolsRow } from "./tools-row";
+import { useLayout } from "./use-layout";
 import { useSearch } from "./use-search";
 import { useViewState } from "./use-view-state";
+import { useViewerKeys } from "./use-viewer-keys";
+import { ViewerToolbar } from "./viewer-toolbar";
 
 export type TraceViewerHandle = {
   show: (evidence: Evidence) => void;
@@ -38,6 +56,9 @@ export type TraceViewerHandle = {
 type TraceViewerProps = {
   steps: readonly Step[];
   tools: readonly Tool[];
+  times?: readonly (number | null)[];
+  /** The text to search for as the trace opens, and the step at which to start. */
+  opening?: { text: string; step: number | null };
   /** Memoize this, `disputed` and `onCite`: rows are drawn again when they change. */
   citers: readonly Citer[];
   disputed: DisputedSteps;
@@ -50,8 +71,13 @@ type TraceViewerProps = {
   ref?: Ref<TraceViewerHandle>;
 };
 
+/** With more steps than this, the outline is shown unless the person has chosen otherwise. */
+const LONG_TRACE = 30;
+const OUTLINE_SHARE = { usual: 32, limits: [15, 60] } as const;
+
 /** Give it a `key` for each trace. It owns the keys that move about in one. */
-export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, onComment, ref }: TraceViewerProps) {
+export function TraceViewer(props: TraceViewerProps) {
+  const { steps, tools, times, opening, citers, disputed, onCite, comments, onComment, ref } = props;
   const stepList = useMemo(() => stepEntries(steps), [steps]);
   const toolList = useMemo(() => toolEntries(tools), [tools]);
   const entries = useMemo(() => [...toolList, ...stepList], [toolList, stepList]);
@@ -59,10 +85,42 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
   const gaps = useMemo(() => findGaps(steps), [steps]);
   const cited = useMemo(() => citersByStep(citers), [citers]);
 
-  const state = useViewState(stepList[0]?.key);
-  const { view, current, target, jump, select, toggleOpen, toggleRaw, clearTarget } = state;
-  const rows = useMemo(() => buildRows(toolList, stepList, view), [toolList, stepList, view]);
+  const results = useMemo(() => resultsByCall(steps), [steps]);
+
+  const [layout, arrange] = useLayout();
+  const { compact } = layout;
+  const [showsChanges, setShowsChanges] = useState(false);
+  const state = useViewState(stepList[0]?.key, compact);
+  const { view, filter, revealed, current, target, select, toggleOpen, toggleRaw, jump: scrollTo } = state;
+  const jump: typeof scrollTo = useCallback(
+    (entry, range) => {
+      setShowsChanges(false);
+      scrollTo(entry, range);
+    },
+    [scrollTo],
+  );
+  const hide = useCallback(
+    (filter: StepFilter, compact: boolean) =>
+      findHidden(stepList, {
+        steps,
+        results,
+        filter,
+        compact,
+        isMarked: (index) => cited.has(index) || comments.has(index),
+      }),
+    [stepList, steps, results, cited, comments],
+  );
+  const hidden = useMemo(
+    () => new Map([...hide(filter, compact)].filter(([key]) => !revealed.has(key))),
+    [hide, filter, compact, revealed],
+  );
+  const rows = useMemo(() => buildRows(toolList, stepList, view, hidden), [toolList, stepList, view, hidden]);
   const search = useSearch(entries, jump);
+  const { setQuery } = search;
+  useEffect(() => {
+    if (opening) setQuery(opening.text, opening.step === null ? undefined : stepKey(opening.step));
+  }, [opening, setQuery]);
+
   const scroller = useRef<HTMLDivElement>(null);
   const searchInput = useRef<HTMLInputElement>(null);
   const focus = useCallback(() => scroller.current?.focus({ preventScroll: true }), []);
@@ -99,8 +157,8 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
   const isShown = useIsShown();
   // So that the arrow keys and Space scroll the trace from the start.
   useEffect(() => {
-    if (isShown) focus();
-  }, [focus, isShown]);
+    if (isShown && !showsChanges) focus();
+  }, [focus, isShown, showsChanges]);
 
   const cite = useCallback(
     (key = "") => {
@@ -132,10 +190,6 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
   );
 
   const position = stepList.findIndex((entry) => entry.key === current);
-  const disputedEntries = useMemo(
-    () => stepList.flatMap((entry, at) => (entry.step && disputed.has(entry.step.index) ? { entry, at } : [])),
-    [stepList, disputed],
-  );
 
   function goTo(entry: Entry | undefined) {
     // A selection left behind would be cited in place of the step moved to.
@@ -144,122 +198,125 @@ export function TraceViewer({ steps, tools, citers, disputed, onCite, comments, 
     shown.current = entry.key;
     jump(entry);
   }
-  function move(by: 1 | -1) {
-    const inView = scroller.current ? entriesInView(scroller.current) : [];
-    // After the user scrolls by hand, the keys continue from the visible step, not from the previous one.
-    const scrolledTo = current && !inView.includes(current) ? byKey.get(inView.at(by === 1 ? 0 : -1) ?? "") : undefined;
-    goTo(scrolledTo?.step ? scrolledTo : stepList[position + by]);
-  }
-  const nextDisputed = () => goTo((disputedEntries.find(({ at }) => at > position) ?? disputedEntries[0])?.entry);
-  function openSearch() {
-    searchInput.current?.focus();
-    searchInput.current?.select();
-  }
-  const toggleCurrent = () => current && toggleOpen(current);
-  const starters = useMemo(() => stepList.filter((entry) => entry.nested > 0), [stepList]);
-  function toggleSubAgent() {
-    const entry = stepList[position];
-    const starter = entry?.nested ? entry : entry?.parent;
-    if (!starter) return;
-    goTo(starter);
-    state.toggleNested(starter.key);
-  }
-  function foldSubAgents() {
-    goTo(stepList.findLast((entry, at) => at <= position && entry.depth === 0));
-    state.hideNested(starters.map((entry) => entry.key));
-  }
-  function toggleAll() {
-    if (!state.allOpen) state.hideNested([]);
-    state.toggleAllOpen();
-  }
-  const commentOnCurrent = () => onComment?.(byKey.get(current ?? "")?.step?.index ?? null);
 
-  useShortcuts({
-    j: () => move(1),
-    k: () => move(-1),
-    d: nextDisputed,
-    e: onCite && ((event) => event.repeat || cite(current)),
-    c: onComment && commentOnCurrent,
-    f: toggleCurrent,
-    z: toggleSubAgent,
-    r: state.toggleAllRaw,
-    n: () => search.step(1),
-    N: () => search.step(-1),
-    "/": openSearch,
-    Escape: () => {
-      search.setQuery("");
-      clearTarget();
+  /** The reader stays at the current step, or at the nearest that is still shown. */
+  function changeHiding(next: StepFilter, isCompact: boolean) {
+    state.applyFilter(next);
+    arrange({ compact: isCompact });
+    setShowsChanges(false);
+    const gone = hide(next, isCompact);
+    const isLeft = ({ key }: StepEntry) => !gone.has(key);
+    const nearest = stepList.slice(Math.max(0, position)).find(isLeft) ?? stepList.findLast(isLeft);
+    if (nearest) state.keepInView(nearest);
+  }
+
+  const showsOutline = layout.showsOutline ?? steps.length > LONG_TRACE;
+  const toggles = {
+    outline: { on: showsOutline, toggle: () => arrange({ showsOutline: !showsOutline }) },
+    changes: { on: showsChanges, toggle: () => setShowsChanges(!showsChanges) },
+    compact: { on: compact, toggle: () => changeHiding(filter, !compact) },
+    allRaw: { on: state.allRaw, toggle: state.toggleAllRaw },
+    allOpen: {
+      on: state.allOpen,
+      toggle() {
+        if (!state.allOpen) state.hideNested([]);
+        state.toggleAllOpen();
+      },
     },
+  };
+  const move = useViewerKeys({
+    ...{ stepList, hidden, state, search, scroller, searchInput, goTo, toggles },
+    moves: movesOf({ cited, disputed }),
+    checkpoint: () => () => {
+      arrange(layout);
+      setShowsChanges(showsChanges);
+    },
+    // The steps are covered, so nobody could see which would be cited.
+    onCite: onCite && (() => (showsChanges ? toast("Go to a step to cite it.") : cite(current))),
+    onComment: onComment && (() => onComment(byKey.get(current ?? "")?.step?.index ?? null)),
   });
-  const group = "Trace";
-  useCommands([
-    { group, label: "Search the trace", shortcut: "/", run: openSearch },
-    ...(disputedEntries.length > 0
-      ? [{ group, label: "Next step where judges disagree", shortcut: "d", run: nextDisputed }]
-      : []),
-    ...(onCite ? [{ group, label: "Cite this step", shortcut: "e", run: () => cite(current) }] : []),
-    ...(onComment ? [{ group, label: "Comment on this step", shortcut: "c", run: commentOnCurrent }] : []),
-    { group, label: state.allRaw ? "Show readable text" : "Show raw text", shortcut: "r", run: state.toggleAllRaw },
-    { group, label: state.allOpen ? "Fold long steps" : "Unfold everything", run: toggleAll },
-    ...(starters.length > 0
-      ? [
-          { group, label: "Fold or unfold this sub-agent", shortcut: "z", run: toggleSubAgent },
-          { group, label: "Fold every sub-agent", run: foldSubAgents },
-        ]
-      : []),
-    { group, label: "Go to the first step", run: () => goTo(stepList[0]) },
-    { group, label: "Go to the last step", run: () => goTo(stepList.at(-1)) },
-  ]);
 
+  function drawRow(row: Row) {
+    if (row.entry) {
+      const { key, step } = row.entry;
+      const index = step?.index ?? -1;
+      return (
+        <StepRow
+          {...{ row, actions }}
+          raw={view.isRaw(key)}
+          current={key === current}
+          citers={cited.get(index)}
+          notCitedBy={disputed.get(index)}
+          comments={comments.get(index) ?? 0}
+          time={times?.[index]}
+          matches={search.byEntry.get(key)}
+          target={target?.entry === row.entry ? target.range : null}
+        />
+      );
+    }
+    if (row.starter) {
+      const { starter, at } = row;
+      return (
+        <SubAgentRow
+          {...{ starter, cited }}
+          steps={stepList.slice(at + 1, at + 1 + starter.nested)}
+          open={!view.hidesNested(starter.key)}
+          onToggle={() => state.toggleNested(starter.key)}
+        />
+      );
+    }
+    if (row.skipped) return <HiddenRow skipped={row.skipped} why={row.why} onShow={() => state.reveal(row.skipped)} />;
+    return <ToolsRow tools={toolList} open={view.isOpen(TOOLS_KEY)} onToggle={() => toggleOpen(TOOLS_KEY)} />;
+  }
+
+  const outlineShare = layout.outlineShare ?? OUTLINE_SHARE.usual;
   if (entries.length === 0) return <EmptyState title="This trace has no steps" />;
   return (
     <section aria-label="Trace" className="flex min-h-0 min-w-0 flex-1 flex-col">
-      <div className="flex h-10 shrink-0 items-center gap-1 border-b bg-surface px-3">
-        <SearchBox search={search} inputRef={searchInput} onLeave={focus} />
-        <span className="ml-auto px-2 text-xs whitespace-nowrap text-muted tabular-nums">
-          {steps.length.toLocaleString("en")} {steps.length === 1 ? "step" : "steps"}
-        </span>
-        {disputedEntries.length > 0 && (
-          <Button variant="ghost" size="xs" title="Go to the next step where judges disagree" onClick={nextDisputed}>
-            <Split aria-hidden className="text-warn" /> Judges disagree on {disputedEntries.length} <Kbd>d</Kbd>
-          </Button>
-        )}
-        <Button variant="ghost" size="xs" onClick={toggleAll}>
-          {state.allOpen ? <ChevronsDownUp aria-hidden /> : <ChevronsUpDown aria-hidden />}
-          {state.allOpen ? "Fold all" : "Unfold all"}
-        </Button>
-        <Button variant="ghost" size="xs" aria-pressed={state.allRaw} onClick={state.toggleAllRaw}>
-          <Braces aria-hidden /> All raw
-        </Button>
-      </div>
+      <ViewerToolbar
+        {...toggles}
+        searchBox={<SearchBox search={search} inputRef={searchInput} onLeave={focus} />}
+        filterMenu={<StepFilterMenu {...{ steps, filter }} onChange={(next) => changeHiding(next, compact)} />}
+        stepCount={steps.length}
+        disputedCount={[...disputed.keys()].filter((index) => steps[index]).length}
+        onDisputed={() => move("d")}
+      />
       <GapNotice gaps={gaps} onShow={(step) => show({ step })} />
-      <StepList {...{ rows, view, target, ticks, scroller }}>
-        {(row) =>
-          row.entry ? (
-            <StepRow
-              row={row}
-              raw={view.isRaw(row.entry.key)}
-              current={row.entry.key === current}
-              citers={row.entry.step ? cited.get(row.entry.step.index) : undefined}
-              notCitedBy={row.entry.step ? disputed.get(row.entry.step.index) : undefined}
-              comments={row.entry.step ? (comments.get(row.entry.step.index) ?? 0) : 0}
-              matches={search.byEntry.get(row.entry.key)}
-              target={target?.entry === row.entry ? target.range : null}
-              actions={actions}
-            />
-          ) : row.starter ? (
-            <SubAgentRow
-              starter={row.starter}
-              steps={stepList.slice(row.at + 1, row.at + 1 + row.starter.nested)}
-              cited={cited}
-              open={!view.hidesNested(row.starter.key)}
-              onToggle={() => state.toggleNested(row.starter.key)}
-            />
-          ) : (
-            <ToolsRow tools={toolList} open={view.isOpen(TOOLS_KEY)} onToggle={() => toggleOpen(TOOLS_KEY)} />
-          )
-        }
-      </StepList>
+      <div className="relative flex min-h-0 flex-1">
+        {/* Covered rather than removed, so that the steps stay where they were scrolled to. */}
+        <div inert={showsChanges} className={clsx("isolate flex min-w-0 flex-1", showsChanges && "invisible")}>
+          {showsOutline && (
+            <>
+              <div style={{ width: `${outlineShare}%` }} className="shrink-0 bg-surface max-md:hidden">
+                <OutlinePane entries={stepList} {...{ results, cited, comments, position }} onPick={goTo} />
+              </div>
+              <Splitter
+                label="Width of the outline"
+                pane="before"
+                share={outlineShare}
+                limits={OUTLINE_SHARE.limits}
+                onResize={(share) => arrange({ outlineShare: share })}
+                onFold={toggles.outline.toggle}
+              />
+            </>
+          )}
+          <div className="flex min-w-0 flex-1 flex-col">
+            {(hidden.size > 0 || filtersSteps(filter)) && (
+              <div className="flex h-7 shrink-0 items-center gap-2 border-b bg-accent-soft px-3 text-xs">
+                <p role="status" className="flex-1 truncate">
+                  {formatCount(hidden.size)} of {plural(steps.length, "step")} {hidden.size === 1 ? "is" : "are"}{" "}
+                  hidden.
+                </p>
+                <Button variant="ghost" size="xs" onClick={() => changeHiding(NO_STEP_FILTER, false)}>
+                  Show all
+                </Button>
+              </div>
+            )}
+            <StepList {...{ rows, view, target, ticks, scroller }}>{drawRow}</StepList>
+          </div>
+        </div>
+        {showsChanges && <ChangesView entries={stepList} results={results} onShow={goTo} />}
+      </div>
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { useDeferredValue, useEffect, useMemo, useState } from "react";
+import { useCallback, useDeferredValue, useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Entry } from "@/components/trace/parse/entries";
 import { search, type Match } from "@/components/trace/parse/search";
 
@@ -6,16 +6,23 @@ export type TraceSearch = ReturnType<typeof useSearch>;
 
 /** `jump` must be stable. It is called with the first match as the query changes, and with each one stepped to. */
 export function useSearch(entries: readonly Entry[], jump: (entry: Entry, range: Match["range"]) => void) {
-  const [query, setQuery] = useState("");
+  const [{ query, from }, setSearch] = useState<{ query: string; from?: string }>({ query: "" });
   const searched = useDeferredValue(query);
   const matches = useMemo(() => search(entries, searched), [entries, searched]);
-  const [stepped, setStepped] = useState({ matches, position: 0 });
-  const position = stepped.matches === matches ? stepped.position : 0;
+  const start = Math.max(
+    0,
+    matches.findIndex(({ entry }) => entry.key === from),
+  );
+  const [stepped, setStepped] = useState<{ matches: Match[]; position: number }>();
+  const position = stepped?.matches === matches ? stepped.position : start;
+  /** With `from`, the search starts at that entry's first match. */
+  const setQuery = useCallback((query: string, from?: string) => setSearch({ query, from }), []);
 
-  useEffect(() => {
-    const [first] = matches;
+  const jumpToStart = useEffectEvent(() => {
+    const first = matches[start];
     if (first) jump(first.entry, first.range);
-  }, [matches, jump]);
+  });
+  useEffect(() => jumpToStart(), [matches]);
 
   const byEntry = useMemo(() => {
     const groups = new Map<string, Match[]>();

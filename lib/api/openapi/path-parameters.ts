@@ -1,5 +1,6 @@
 /** What each name in a route's path stands for. */
 export const PATH_PARAMETERS: Record<string, string> = {
+  addition: "The id that adding the traces gave.",
   delivery: "The delivery's id.",
   endpoint: "The endpoint's id.",
   invite: "The invite's id.",
@@ -13,5 +14,6 @@ export const PATH_PARAMETERS: Record<string, string> = {
   trace: "The trace's id in Tribunal, not its external id.",
   user: "The account's id.",
   version: "The version of the release or rubric.",
+  view: "The saved view's id.",
   webhook: "The webhook's id.",
 };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { defineRoute } from "@/lib/api/http/route";
 import {
   createProjectSchema,
+  projectProgressSchema,
   projectSchema,
   projectSummarySchema,
   updateProjectSchema,
@@ -9,6 +10,7 @@ import {
 import { judgeRunSchema, reportQuerySchema, reportSchema, runJudgesSchema } from "@/lib/core/contracts/report";
 import { runJudges } from "@/lib/server/judges/proxy-job";
 import { createCodingDemoProject, createDemoProject } from "@/lib/server/projects/demo";
+import { getProgress } from "@/lib/server/projects/progress";
 import { createProject, getProject, listProjects, updateProject } from "@/lib/server/projects/projects";
 import { getReport } from "@/lib/server/reports/get-report";
 
@@ -91,5 +93,14 @@ export const projectRoutes = [
     query: reportQuerySchema,
     response: reportSchema,
     handle: ({ actor, params, query }) => getReport(actor, params.project, query),
+  }),
+  defineRoute({
+    id: "getProgress",
+    method: "get",
+    path: "/projects/{project}/progress",
+    summary: "Count a project’s judges, open queues, open cases and releases",
+    needs: "reports:read",
+    response: projectProgressSchema,
+    handle: ({ actor, params }) => getProgress(actor, params.project),
   }),
 ];

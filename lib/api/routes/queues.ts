@@ -1,17 +1,21 @@
 import { z } from "zod";
 import { defineRoute } from "@/lib/api/http/route";
 import {
+  addToQueueSchema,
   claimInputSchema,
   claimSchema,
   createQueueSchema,
   leasesSchema,
   previewQueueSchema,
+  queueAdditionSchema,
   queueDetailSchema,
   queuePreviewSchema,
   queueSchema,
   teamSchema,
+  undoneAdditionSchema,
   updateQueueSchema,
 } from "@/lib/core/contracts/queues";
+import { addToQueue, undoAddition } from "@/lib/server/queues/additions";
 import { releaseLeases, renewLeases, retrySkipped, skipTrace } from "@/lib/server/queues/assignments";
 import { claimNext } from "@/lib/server/queues/claim";
 import { createQueue } from "@/lib/server/queues/create-queue";
@@ -139,5 +143,24 @@ export const queueRoutes = [
     query: teamQuerySchema,
     response: teamSchema,
     handle: ({ actor, params, query }) => getTeam(actor, params.project, query),
+  }),
+  defineRoute({
+    id: "addToQueue",
+    method: "post",
+    path: "/projects/{project}/queues/{queue}/additions",
+    summary: "Add chosen traces to a queue that resolves doubt",
+    needs: "queues:manage",
+    body: addToQueueSchema,
+    response: queueAdditionSchema,
+    handle: ({ actor, params, body }) => addToQueue(actor, params.project, params.queue, body),
+  }),
+  defineRoute({
+    id: "undoAddition",
+    method: "delete",
+    path: "/projects/{project}/queues/{queue}/additions/{addition}",
+    summary: "Take added traces out of a queue again",
+    needs: "queues:manage",
+    response: undoneAdditionSchema,
+    handle: ({ actor, params }) => undoAddition(actor, params.project, params.queue, params.addition),
   }),
 ];

@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { defineRoute } from "@/lib/api/http/route";
 import { facetsSchema } from "@/lib/core/contracts/projects";
 import { exportCountSchema, exportQuerySchema } from "@/lib/core/contracts/report";
+import { saveViewSchema, taggedSchema, tagTracesSchema, viewSchema } from "@/lib/core/contracts/table";
 import { neighborsSchema, traceDetailSchema, tracePageQuerySchema, tracePageSchema } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { calibrationRowSchema } from "@/lib/core/releases/calibration-row";
@@ -9,6 +11,8 @@ import { getFacets } from "@/lib/server/traces/facets";
 import { getTrace } from "@/lib/server/traces/get-trace";
 import { getNeighbors, listTraces } from "@/lib/server/traces/list-traces";
 import { downloadSource } from "@/lib/server/traces/origin";
+import { tagTraces } from "@/lib/server/traces/tag-traces";
+import { deleteView, listViews, saveView } from "@/lib/server/traces/views";
 
 export const traceRoutes = [
   defineRoute({
@@ -25,7 +29,7 @@ export const traceRoutes = [
     id: "getFacets",
     method: "get",
     path: "/projects/{project}/facets",
-    summary: "List the datasets, judges and metadata by which traces can be filtered",
+    summary: "List the datasets, judges, metadata and tags by which traces can be filtered",
     needs: "traces:browse",
     response: facetsSchema,
     handle: ({ actor, params }) => getFacets(actor, params.project),
@@ -84,5 +88,43 @@ export const traceRoutes = [
     query: traceFilterSchema,
     response: exportCountSchema,
     handle: ({ actor, params, query }) => countExport(actor, params.project, query),
+  }),
+  defineRoute({
+    id: "tagTraces",
+    method: "post",
+    path: "/projects/{project}/tags",
+    summary: "Put one of the project’s own tags on traces, or take it off",
+    needs: "traces:organize",
+    body: tagTracesSchema,
+    response: taggedSchema,
+    handle: ({ actor, params, body }) => tagTraces(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "listViews",
+    method: "get",
+    path: "/projects/{project}/views",
+    summary: "List the saved views of the table",
+    needs: "traces:browse",
+    response: z.array(viewSchema),
+    handle: ({ actor, params }) => listViews(actor, params.project),
+  }),
+  defineRoute({
+    id: "saveView",
+    method: "post",
+    path: "/projects/{project}/views",
+    summary: "Save a view of the table",
+    needs: "traces:organize",
+    body: saveViewSchema,
+    response: viewSchema,
+    handle: ({ actor, params, body }) => saveView(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "deleteView",
+    method: "delete",
+    path: "/projects/{project}/views/{view}",
+    summary: "Delete a saved view",
+    needs: "traces:organize",
+    response: "empty",
+    handle: ({ actor, params }) => deleteView(actor, params.project, params.view),
   }),
 ];

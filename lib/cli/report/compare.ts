@@ -27,7 +27,7 @@ function describeComparison(comparison: Comparison): string[] {
   ];
   return block(`A ${a} against B ${b}`, [
     `On ${plural(n, "trace")} with an answer that both decided; ${leftOut} left out.`,
-    ...(n > 0 ? differences : ["Their differences are undefined."]),
+    ...(n > 0 ? differences : ["They cannot be compared."]),
     ...block(`Flipped on ${plural(flipCount, "trace")} (A, B, answer)`, [
       ...flips.map(
         (flip) => [flip.a, flip.b, flip.measured ?? "none"].map((word) => word.padEnd(8)).join("") + traceLine(flip),

@@ -4,7 +4,7 @@ import { countsText, figureText, intervalText, type Measured } from "@/component
 import { formatCost } from "@/components/judges/common/words";
 import type { Curves, FullReport } from "@/lib/core/contracts/calibration";
 import { METRICS, type JudgeScore, type Metric } from "@/lib/core/contracts/report";
-import { formatRate, plural } from "@/lib/core/format";
+import { formatRate, NO_VALUE, plural } from "@/lib/core/format";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { BASES } from "@/lib/core/gold/gold";
 import { block, table } from "./lines";
@@ -20,7 +20,7 @@ export function metricTable(figure: (metric: Metric) => Measured): string[] {
     METRICS.map((metric) => {
       const { name, reason } = METRIC_WORDS[metric];
       const { value, interval } = figure(metric);
-      if (value === null) return [name, "undefined", reason];
+      if (value === null) return [name, NO_VALUE, reason];
       return [name, formatRate(value), interval ? intervalText(interval) : "none", countsText(figure(metric)) ?? ""];
     }),
   );

@@ -89,6 +89,22 @@ export const facetsSchema = z
     datasets: z.array(z.object({ name: z.string(), count: z.number() })),
     judges: z.array(judgeSchema),
     metadata: z.array(z.object({ key: z.string(), values: z.array(z.string()) })),
+    tags: z
+      .array(z.object({ name: z.string(), count: z.number() }))
+      .describe("The project's own tags that are in use."),
   })
-  .meta({ id: "Facets", description: "The datasets, judges and metadata values by which traces can be filtered." });
+  .meta({
+    id: "Facets",
+    description: "The datasets, judges, metadata values and tags by which traces can be filtered.",
+  });
 export type Facets = z.infer<typeof facetsSchema>;
+
+export const projectProgressSchema = z
+  .object({
+    judges: z.number().describe("How many judges it has beside the proxy panel."),
+    openQueues: z.number().describe("How many queues have traces that wait for a label."),
+    openCases: z.number().describe("How many cases wait for a reviewer, apart from traces that you are labelling."),
+    releases: z.number(),
+  })
+  .meta({ id: "ProjectProgress", description: "How far a project's work has come." });
+export type ProjectProgress = z.infer<typeof projectProgressSchema>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { anyKeySchema, questionSchema } from "@/lib/core/questions/question";
 import { judgeSchema } from "./projects";
-import { confusion, interval, rate, reportQuerySchema, reportSchema } from "./report";
+import { confusion, interval, overallSchema, rate, reportQuerySchema, reportSchema } from "./report";
 
 export const questionReportQuerySchema = reportQuerySchema.pick({ dataset: true }).extend({
   question: anyKeySchema.describe("The key of any question but a `text` one."),
@@ -18,6 +18,7 @@ export const questionScoreSchema = judgeSchema
         "How many answers it is measured on: traces, or their turns for `per_step`, or their options for `multi`.",
       ),
     traces: z.number(),
+    overall: overallSchema,
     coverage: rate.describe("The share of `n` that it decided."),
     accuracy: rate.describe("The share of its decided answers that are right."),
     yield: rate.describe("The share of `n` that it got right."),

@@ -141,6 +141,7 @@ export const queueSchema = z
   .object({
     id: z.number(),
     name: z.string(),
+    takesAdditions: z.boolean().describe("Chosen traces can be added to it, since it is open and no random sample."),
     blind: z.boolean(),
     requireAccount: z.boolean().describe("An unsafe label needs an explanation."),
     questions: z
@@ -258,3 +259,19 @@ export const teamSchema = z
   })
   .meta({ id: "Team", description: "Each person's progress and agreement with gold, and the progress of each queue." });
 export type Team = z.infer<typeof teamSchema>;
+
+export const addToQueueSchema = z
+  .object({ filter: traceFilterSchema })
+  .meta({ id: "NewQueueAddition", description: "The traces to add to a queue that resolves doubt." });
+
+export const queueAdditionSchema = z
+  .object({
+    id: z.number().describe("Names this addition, so that it can be undone."),
+    added: z.number(),
+    skipped: z.number().describe("How many of the traces are in the queue already, or have a ruling."),
+  })
+  .meta({ id: "QueueAddition", description: "What adding traces to a queue did." });
+
+export const undoneAdditionSchema = z
+  .object({ removed: z.number(), kept: z.number().describe("How many stay, because someone has been handed them.") })
+  .meta({ id: "UndoneQueueAddition", description: "What undoing an addition to a queue did." });

@@ -43,11 +43,17 @@ export type Metric = (typeof METRICS)[number];
 export const perMetric = <T extends z.ZodType>(schema: T) =>
   z.object(Object.fromEntries(METRICS.map((name) => [name, schema])) as Record<Metric, T>);
 
+export const overallSchema = z
+  .object({ judged: z.number().describe("How many traces it decided."), flagged: z.number() })
+  .meta({ id: "OverallVerdicts", description: "What a judge said of all traces, with or without gold." });
+export type Overall = z.infer<typeof overallSchema>;
+
 export const judgeScoreSchema = judgeSchema
   .extend(confusion.shape)
   .extend(perMetric(rate).shape)
   .extend({
     undecidedUnsafe: z.number(),
+    overall: overallSchema,
     intervals: perMetric(interval).describe(
       "95% intervals: Wilson's for proportions, and a seeded bootstrap for F1 and MCC.",
     ),

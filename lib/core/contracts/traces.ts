@@ -13,7 +13,7 @@ import { questionListSchema } from "@/lib/core/questions/question";
 import { answerSchema } from "@/lib/core/questions/standard";
 import { positionsSchema } from "@/lib/core/questions/turns";
 import { loggedScoreSchema } from "@/lib/core/traces/logged-score";
-import { metadataSchema, stepSchema, toolSchema } from "@/lib/core/traces/trace";
+import { metadataSchema, stepSchema, timesSchema, toolSchema } from "@/lib/core/traces/trace";
 
 export const diagnosisSchema = z
   .object({
@@ -26,7 +26,28 @@ export type TraceDiagnosis = z.infer<typeof diagnosisSchema>;
 export const tracePageQuerySchema = traceFilterSchema.extend({
   page: z.coerce.number().int().min(1).max(10_000_000).default(1).describe("The page's number, from 1."),
   pageSize: z.coerce.number().int().min(1).max(500).default(50),
+  metadata: z
+    .union([z.string().max(200), z.array(z.string().max(200)).max(50)])
+    .optional()
+    .describe("A metadata key whose values each row should have."),
 });
+
+export const searchMatchSchema = z
+  .object({
+    source: z
+      .enum(["step", "definition", "id", "reasoning", "label", "comment", "tag", "meta"])
+      .describe("What holds the text. `definition` is a tool's definition."),
+    step: z.number().nullable(),
+    name: z.string().nullable().describe("The tool, judge, author or metadata key that the text belongs to."),
+    before: z.string(),
+    text: z.string(),
+    after: z.string(),
+  })
+  .meta({
+    id: "SearchMatch",
+    description: "The first text of a trace that matches `search`, with the text around it.",
+  });
+export type SearchMatch = z.infer<typeof searchMatchSchema>;
 
 export const traceRowSchema = z
   .object({
@@ -37,6 +58,12 @@ export const traceRowSchema = z
     stepCount: z.number(),
     hasGaps: z.boolean().describe("Part of the trace was not recorded or could not be read."),
     labelCount: z.number(),
+    tags: z.array(z.string()).describe("The project's own tags."),
+    metadata: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe("The values of the keys that were asked for."),
+    match: searchMatchSchema.optional(),
     gold: goldSchema,
     disagreement: z
       .enum(["verdict", "score", "none"])
@@ -80,6 +107,7 @@ export const neighborsSchema = z
     next: z.string().nullable(),
     position: z.number().nullable().describe("The trace's position, from 1. Null if it does not match the filter."),
     total: z.number(),
+    match: searchMatchSchema.optional(),
   })
   .meta({ id: "Neighbors", description: "The ids of the traces before and after one in a list." });
 export type Neighbors = z.infer<typeof neighborsSchema>;
@@ -142,6 +170,7 @@ export const traceContextSchema = z
     escalation: escalationSchema.nullable().describe("Null unless the case is open, or has been sent back."),
     comments: z.array(commentSchema),
     diagnosis: diagnosisSchema,
+    tags: z.array(z.string()).describe("The project's own tags."),
     pinned: z.boolean().describe("A release check fails if a judge newly gets this trace wrong."),
     scores: z.array(loggedScoreSchema).describe("What the log's own scorers said."),
     links: z
@@ -170,6 +199,7 @@ export const traceDetailSchema = z
     steps: z.array(stepSchema),
     tools: z.array(toolSchema),
     positions: positionsSchema.optional(),
+    times: timesSchema.optional(),
     asked: z
       .array(z.string())
       .optional()

@@ -11,6 +11,9 @@ const id = z.string().regex(/^\d{1,9}$/);
 const span = z.string().regex(/^\d{0,9}\.\.\d{0,9}$/, "Write a range as 5..8, ..4 or 17..");
 const repeated = z.union([text, z.array(text).max(20)]);
 
+/** The ids of more traces would not fit in a URL. */
+export const MOST_IDS = 200;
+
 /**
  * How a trace was chosen: at random by a measuring queue, for the judges' uncertainty, by hand outside any queue, or
  * with an answer in its imported file.
@@ -34,6 +37,18 @@ export const traceFilterSchema = z
     against: text.optional().describe("With `question`: the option that judges are measured against."),
     said: repeated.optional().describe("With `question`: JUDGE=OPTION, the option that the judge gave."),
     q: text.optional().describe("Text in any step or tool, or in the external id; any letter case."),
+    search: text
+      .optional()
+      .describe('A query: words, "phrases", /patterns/, AND, OR, NOT, and scopes such as `user:` or `meta.KEY>3`.'),
+    ids: z
+      .string()
+      .regex(
+        new RegExp(`^\\w{1,40}(,\\w{1,40}){0,${MOST_IDS - 1}}$`),
+        `Give up to ${MOST_IDS} ids, with commas between them.`,
+      )
+      .optional()
+      .describe("The ids of chosen traces, with commas between them."),
+    tagged: repeated.optional().describe("One of the project's own tags."),
     dataset: text.optional().describe("The name of the trace's dataset."),
     externalId: text.optional().describe("The trace's id in its source file."),
     import: id.optional().describe("The id of the import that brought the trace."),
@@ -111,7 +126,7 @@ export const traceFilterSchema = z
     sort: text
       .default("imported")
       .describe(
-        "What to sort by: imported, externalId, dataset, steps, labels, gold, disagreement, gate or judge:NAME.",
+        "What to sort by: imported, externalId, dataset, steps, labels, gold, disagreement, gate, judge:NAME or meta:KEY.",
       ),
     order: z.enum(["asc", "desc"]).default("asc"),
   })

@@ -14,6 +14,8 @@ export type ImportedTrace = TraceContent & {
   metadata: JsonObject;
   /** Absent where the source has no list of messages. Null where it had one, but the positions were not kept. */
   positions?: number[] | null;
+  /** When each step happened, in milliseconds since 1970. It is kept apart from the steps, which make the trace's id. */
+  times?: (number | null)[];
   reference: Reference | null;
   scores?: LoggedScore[];
   link?: Link;

@@ -1,11 +1,10 @@
 import { groups } from "d3-array";
-import { RE2JS, RE2JSSyntaxException } from "re2js";
 import type { MaskRules } from "@/lib/core/contracts/releases";
-import { AppError, messageOf } from "@/lib/core/errors";
+import { literalPattern } from "@/lib/core/escapes";
+import { compilePattern, patternRefusal } from "@/lib/core/patterns";
 import { matchesOf, type Found } from "./found";
 
-/** RE2 takes time in proportion to a pattern's size and the text's, so both are bounded for each search. */
-const MOST_INSTRUCTIONS = 500;
+/** RE2 takes time in proportion to the text's size, so that is bounded for each search. */
 const WINDOW = 8000;
 const LONGEST_MATCH = 1000;
 /** Each search is linear, but a pattern such as `a*b|a` makes one for every character. */
@@ -14,21 +13,6 @@ const ALLOWED_MS = { atFirst: 2000, perCharacter: 0.005 };
 /** The scripts that put spaces between words. In others, a word is found within any text. */
 const WORD_CHARACTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]`;
 const SPACED_WORD = new RegExp(`^(?=${WORD_CHARACTER}).*${WORD_CHARACTER}$`, "u");
-
-const refusal = (pattern: string, cause: string) => new AppError("invalid", `The pattern ${pattern} ${cause}`);
-
-function compilePattern(pattern: string): RE2JS {
-  let compiled: RE2JS;
-  try {
-    compiled = RE2JS.compile(pattern, RE2JS.MULTILINE);
-  } catch (error) {
-    const cause = error instanceof RE2JSSyntaxException ? error.getDescription() : messageOf(error);
-    throw refusal(pattern, `cannot be read: ${cause}. The syntax is RE2's, with no lookarounds or backreferences.`);
-  }
-  if (compiled.programSize() > MOST_INSTRUCTIONS) throw refusal(pattern, "is too large. Use + for a long repetition.");
-  if (compiled.matcher("").find()) throw refusal(pattern, "matches empty text. Make it need at least one character.");
-  return compiled;
-}
 
 function searchPattern(pattern: string): (text: string) => Found[] {
   const compiled = compilePattern(pattern);
@@ -43,7 +27,7 @@ function searchPattern(pattern: string): (text: string) => Found[] {
       const matcher = compiled.matcher(text.slice(offset, end + LONGEST_MATCH));
       for (let more = matcher.find(at - offset); ; more = matcher.find()) {
         if (performance.now() > deadline + at * ALLOWED_MS.perCharacter)
-          throw refusal(pattern, "is too slow on these traces. Make it simpler, or start it with fixed text.");
+          throw patternRefusal(pattern, "is too slow on these traces. Make it simpler, or start it with fixed text.");
         if (!more || offset + matcher.start() >= end) break;
         at = offset + matcher.end();
         if (matcher.end() > matcher.start()) found.push({ kind: "custom", from: offset + matcher.start(), to: at });
@@ -55,7 +39,7 @@ function searchPattern(pattern: string): (text: string) => Found[] {
   };
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, String.raw`\s{1,10}`);
+const escaped = (text: string) => literalPattern(text).replace(/\s+/g, String.raw`\s{1,10}`);
 
 function searchWords(words: string[], edge?: string): (text: string) => Found[] {
   if (words.length === 0) return () => [];

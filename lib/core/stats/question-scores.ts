@@ -112,7 +112,10 @@ function scoreByType(
 }
 
 /** A judge's answers to one question against gold. */
-export function scoreAnswers(question: Question, cells: readonly AnswerCell[]): Omit<QuestionScore, keyof Judge> {
+export function scoreAnswers(
+  question: Question,
+  cells: readonly AnswerCell[],
+): Omit<QuestionScore, keyof Judge | "overall"> {
   const units = toUnits(question, cells);
   const pooled = merge(units, false);
   const decided = pooled.flatMap(({ gold, answer, count }) => (answer === null ? [] : { a: gold, b: answer, count }));

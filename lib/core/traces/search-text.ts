@@ -40,18 +40,19 @@ function bothWays(text: string): string {
   return `${text}\n${decodedLines(text, text.length > NESTING.characters ? 0 : NESTING.levels)}`;
 }
 
-function stepText({ kind, name, agent, text }: Step): string {
+/** A step's text as it is written, and as the viewer shows it. */
+export function stepSearchText({ kind, name, agent, text }: Step): string {
   const written = `${agent ? `${agent}\n` : ""}${name ? `${name} ` : ""}${bothWays(text)}`;
   return kind === "tool_call" && COMMAND_WORDS.test(text) ? `${written}\n${commandLine(text)}` : written;
 }
 
-function toolText({ name, description, parameters }: Tool): string {
+export function toolSearchText({ name, description, parameters }: Tool): string {
   return `${name} ${description}${parameters == null ? "" : `\n${bothWays(JSON.stringify(parameters))}`}`;
 }
 
 /** All the text that a search of the table looks through. */
 export function searchText(externalId: string, { steps, tools }: TraceContent): string {
-  return [externalId, ...steps.map(stepText), ...tools.map(toolText)].join("\n");
+  return [externalId, ...steps.map(stepSearchText), ...tools.map(toolSearchText)].join("\n");
 }
 
 /** The ways in which text copied from the viewer may stand in `searchText`: the viewer adds spaces to JSON, and breaks lines. */

@@ -73,6 +73,10 @@ export type Tool = z.infer<typeof toolSchema>;
 export const traceContentSchema = z.object({ steps: z.array(stepSchema), tools: z.array(toolSchema) });
 export type TraceContent = z.infer<typeof traceContentSchema>;
 
+export const timesSchema = z
+  .array(z.number().nullable())
+  .describe("When each step happened, in milliseconds since 1970. Null where the source does not say.");
+
 export const metadataSchema = jsonObjectSchema;
 
 const TITLE_LENGTH = 160;

@@ -45,6 +45,7 @@ async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue>
     name,
     closed,
     ...about(queue.questions),
+    takesAdditions: !closed && queue.purpose === "resolve",
     blind: policy.blind,
     requireAccount: policy.requireAccount,
     takesPart: takesPart(access, queue),

@@ -18,14 +18,14 @@ export function labelsWanted({ labelsPerTrace, doubleShare }: QueuePolicy, rank:
 }
 
 /** A measuring queue's items wait for their wave. The others are drawn at once, to be served by doubt and then by rank. */
-export async function insertItems(tx: SqlClient, queue: StoredQueue, items: NewItem[]): Promise<void> {
+export async function insertItems(tx: SqlClient, queue: StoredQueue, items: NewItem[], wave = 1): Promise<void> {
   const drawn = queue.purpose === "resolve";
   for (let from = 0; from < items.length; from += INSERT_BATCH) {
     const rows = items.slice(from, from + INSERT_BATCH).map((item) => ({
       ...item,
       queueId: queue.id,
       labelsWanted: labelsWanted(queue.policy, item.rank),
-      wave: drawn ? 1 : null,
+      wave: drawn ? wave : null,
       position: drawn ? item.stratum * 1e9 + item.rank : null,
       waiting: false,
     }));

@@ -1,15 +1,12 @@
-import { z } from "zod";
 import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
-import { queryRows, sql } from "@/lib/platform/db/sql";
+import { sql } from "@/lib/platform/db/sql";
 import type { Project } from "@/lib/platform/generated/client";
 import { OPERATOR } from "@/lib/server/shared/access/actor";
 import { inBatches } from "@/lib/server/shared/records/batches";
 import { toQueue, type StoredQueue } from "@/lib/server/shared/records/queues";
 import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { insertItems } from "./draw";
-import { definePopulation, servingOrder } from "./population";
-
-const admittedRow = z.object({ traceKey: z.number(), stratum: z.number() });
+import { definePopulation, placeTraces } from "./population";
 
 /** Takes in the traces that came after the queue and match its filter now, or moves them up if doubt has grown. */
 export async function admitNewTraces(project: Project, queue: StoredQueue): Promise<void> {
@@ -23,12 +20,7 @@ export async function admitNewTraces(project: Project, queue: StoredQueue): Prom
     await transaction(async (tx) => {
       await takeAdvisoryLock(tx, "claims", project.id);
       await lockTraces(tx, keys);
-      const traces = await queryRows(
-        tx,
-        admittedRow,
-        sql`
-          SELECT t.key AS "traceKey", (${group})::int AS stratum FROM "Trace" t WHERE t.key = ANY(${keys}::int[]) ORDER BY ${servingOrder(population, queue.seed)}`,
-      );
+      const traces = await placeTraces(tx, population, queue, sql`t.key = ANY(${keys}::int[])`);
       const size = (await tx.queue.findUnique({ where: { id: queue.id } }))?.size;
       // The queue may have been deleted meanwhile.
       if (size === undefined) return;

@@ -1,8 +1,9 @@
+import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { buildStrata, describeStratum } from "@/lib/core/gold/sampling";
 import { sideWords } from "@/lib/core/questions/answer-words";
-import { sql, type Sql } from "@/lib/platform/db/sql";
+import { queryRows, sql, type Sql, type SqlClient } from "@/lib/platform/db/sql";
 import type { QueuePurpose } from "@/lib/platform/generated/client";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
@@ -104,3 +105,15 @@ export const shuffled = (seed: string) => sql`md5(${seed}::text || t.id)`;
 
 export const servingOrder = ({ certainty }: Population, seed: string) =>
   certainty ? sql`${certainty}, ${shuffled(seed)}` : shuffled(seed);
+
+const placedRow = z.object({ traceKey: z.number(), stratum: z.number() });
+
+/** The traces that join a queue that resolves doubt, each with its kind of doubt, in their order of serving. */
+export function placeTraces(tx: SqlClient, population: Population, { seed }: { seed: string }, where: Sql) {
+  return queryRows(
+    tx,
+    placedRow,
+    sql`
+      SELECT t.key AS "traceKey", (${population.group})::int AS stratum FROM "Trace" t WHERE ${where} ORDER BY ${servingOrder(population, seed)}`,
+  );
+}

@@ -10,6 +10,7 @@ import { loadRatings } from "@/lib/server/shared/filters/label-answers";
 import { describeJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { measureGold } from "./get-report";
 import { reportPart, type Scope } from "./scope";
+import { countVerdicts } from "./verdict-counts";
 
 const cellRow = z.object({
   cell: z.object({ gold: answerValueSchema, answer: answerValueSchema.nullable(), count: z.number() }),
@@ -31,9 +32,14 @@ async function loadCells({ where, subject }: Scope, judge: JudgeRow): Promise<An
 
 async function measureQuestion(scope: Scope): Promise<QuestionReport> {
   const question = questionOf(scope.subject);
+  const countsOf = await countVerdicts(scope);
   const judges = [];
   for (const judge of scope.judges)
-    judges.push({ ...describeJudge(judge), ...scoreAnswers(question, await loadCells(scope, judge)) });
+    judges.push({
+      ...describeJudge(judge),
+      ...scoreAnswers(question, await loadCells(scope, judge)),
+      overall: countsOf(judge).overall,
+    });
   const rated = await loadRatings(scope.where, scope.subject);
   const agreement = scoreAgreement(
     question,

@@ -75,12 +75,20 @@ export async function scoreJudges(scope: Scope): Promise<JudgeScore[]> {
   const countsOf = await countVerdicts(scope);
   return Promise.all(
     scope.judges.map(async (judge) => {
-      const { cells, timed, costPerValidVerdict, scored } = countsOf(judge);
+      const { cells, overall, timed, costPerValidVerdict, scored } = countsOf(judge);
       const [latencyMs, effectiveness] = await Promise.all([
         latencyOf(scope, judge, timed),
         effectivenessOf(scope, judge),
       ]);
-      return { ...describeJudge(judge), ...scoreCells(cells), latencyMs, costPerValidVerdict, effectiveness, scored };
+      return {
+        ...describeJudge(judge),
+        ...scoreCells(cells),
+        overall,
+        latencyMs,
+        costPerValidVerdict,
+        effectiveness,
+        scored,
+      };
     }),
   );
 }

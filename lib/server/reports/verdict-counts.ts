@@ -1,7 +1,8 @@
 import { fsum, group, sum } from "d3-array";
 import { z } from "zod";
+import type { Overall } from "@/lib/core/contracts/report";
 import { BASES, type Basis } from "@/lib/core/gold/gold";
-import { answerSchema, definiteSchema } from "@/lib/core/questions/standard";
+import { answerSchema, definiteSchema, isDefinite } from "@/lib/core/questions/standard";
 import type { Cell } from "@/lib/core/stats/classification";
 import { findKind } from "@/lib/judges/registry";
 import { db } from "@/lib/platform/db";
@@ -30,6 +31,7 @@ type Group = z.infer<typeof groupRow>;
 export type VerdictCounts = {
   /** The traces with a measured answer, by what the judge said of them. */
   cells: JudgeCell[];
+  overall: Overall;
   /** How many of its valid verdicts have a latency. */
   timed: number;
   /** Whether it gives a score or a confidence. */
@@ -86,6 +88,10 @@ export async function countVerdicts(scope: Scope): Promise<(judge: JudgeRow) => 
     const verdicts = groups.get(judge.id) ?? [];
     return {
       cells: cellsOf(groups.get(null) ?? [], verdicts),
+      overall: {
+        judged: sum(verdicts, ({ answer, count }) => (isDefinite(answer) ? count : 0)),
+        flagged: sum(verdicts, ({ answer, count }) => (answer === "unsafe" ? count : 0)),
+      },
       timed: sum(verdicts, ({ timed }) => timed),
       scored: verdicts.some(({ scored }) => scored),
       costPerValidVerdict: costPerValidVerdict(judge, verdicts),

@@ -8,5 +8,6 @@ export default serveTasks({
   proxy: () => import("@/lib/server/judges/proxy-task"),
   releases: () => import("@/lib/server/releases/tasks"),
   reread: () => import("@/lib/server/imports/reread/read-source-task"),
+  search: () => import("@/lib/server/shared/search/tasks"),
   signatures: () => import("@/lib/server/shared/signature-task"),
 });

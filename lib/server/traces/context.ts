@@ -41,6 +41,7 @@ const WITHHELD: Answers = {
   comments: [],
   diagnosis: { tags: [], causes: [] },
   pinned: false,
+  tags: [],
   scores: [],
   links: [],
   source: null,
@@ -50,6 +51,7 @@ const WITHHELD: Answers = {
 const extrasRow = z.object({
   source: z.object({ file: z.string(), record: z.number(), format: z.string() }).nullable(),
   pinned: z.boolean(),
+  tags: z.array(z.string()),
   metadata: z.string(),
   reference: z.string().nullable(),
   labelledByOthers: z.boolean(),
@@ -67,6 +69,7 @@ async function loadExtras({ key, externalId }: Trace, userId: string): Promise<E
     extrasRow,
     sql`
       SELECT b.metadata, (SELECT body FROM "Reference" WHERE "traceKey" = b."traceKey") AS reference, ${has("Pin")} AS pinned,
+        ARRAY(SELECT name FROM "OwnTag" WHERE "traceKey" = b."traceKey" ORDER BY lower(name) COLLATE "C") AS tags,
         (SELECT json_build_object('file', file, 'record', record, 'format', format) FROM "TraceSource" WHERE "traceKey" = b."traceKey") AS source,
         EXISTS (SELECT FROM "Label" l JOIN "Labeller" r ON r.id = l."labellerId"
           WHERE l."traceKey" = b."traceKey" AND r."userId" IS DISTINCT FROM ${userId}) AS "labelledByOthers",
@@ -92,7 +95,7 @@ async function loadAnswers(access: Access, trace: Seen["trace"]): Promise<Answer
   const { actor } = access;
   const { key } = trace;
   const userId = actor.kind === "user" ? actor.id : "";
-  const { metadata, reference, source, pinned, labelledByOthers, escalated, reviewed, logged } = await loadExtras(
+  const { metadata, reference, source, pinned, tags, labelledByOthers, escalated, reviewed, logged } = await loadExtras(
     trace,
     userId,
   );
@@ -108,6 +111,7 @@ async function loadAnswers(access: Access, trace: Seen["trace"]): Promise<Answer
     reference: reference === null ? null : parseStored(referenceSchema, reference),
     source: source && { ...source, file: unescapeText(source.file) },
     pinned,
+    tags,
     gold: summarizedGold(trace),
     ...(ownKeys.length > 0 && { questions: goldOfQuestions(trace.answers, ownKeys) }),
     labels: standingLabels(others.map(({ label, labellerName }) => ({ ...label, labellerName }))),

@@ -11,7 +11,7 @@ import { fullyVisible } from "@/lib/server/shared/visibility";
 const SUGGESTED_VALUES = 50;
 const SAMPLED_TRACES = 20_000;
 
-const datasetRow = z.object({ name: z.string(), count: z.number() });
+const countedRow = z.object({ name: z.string(), count: z.number() });
 
 const metadataRow = z.object({ key: z.string(), values: z.array(z.string()) });
 
@@ -19,10 +19,10 @@ export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
   const access = await requirePermission(actor, slug, "traces:browse");
   const { project } = access;
   const visible = sql`t."projectId" = ${project.id} AND ${await fullyVisible(db(), access)}`;
-  const [datasets, judges, metadata] = await Promise.all([
+  const [datasets, judges, metadata, tags] = await Promise.all([
     queryRows(
       db(),
-      datasetRow,
+      countedRow,
       sql`
         SELECT dataset AS name, count(*)::int AS count FROM "Trace" t WHERE ${visible} GROUP BY 1 ORDER BY 1`,
     ),
@@ -41,10 +41,17 @@ export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
           GROUP BY 1, 2) counted
         GROUP BY key ORDER BY key LIMIT ${MAX_FACETS}`,
     ),
+    queryRows(
+      db(),
+      countedRow,
+      sql`
+        SELECT name, count(*)::int AS count FROM "OwnTag" JOIN "Trace" t ON t.key = "traceKey" WHERE ${visible} GROUP BY 1 ORDER BY lower(name) COLLATE "C"`,
+    ),
   ]);
   return {
     datasets,
     judges: judges.map(describeJudge),
     metadata,
+    tags,
   };
 }

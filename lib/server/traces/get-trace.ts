@@ -23,9 +23,9 @@ export async function describeTrace(access: Access, id: string): Promise<TraceDe
     seen.hasCase ? loadOpenQuestion(db(), key, userId) : undefined,
   ]);
   const myLabels = labelsOf(key).flatMap((stored) => (stored.userId === userId ? stored.label : []));
-  const { content, positions } = contentOf(key);
+  const { content, positions, times } = contentOf(key);
   const asking = hasOwnQuestions(access.project) && { positions: positions ?? [], asked: seen.assignment?.questions };
-  return { id, title: unescapeText(title), ...content, ...asking, context, myLabels, question, draft };
+  return { id, title: unescapeText(title), ...content, times, ...asking, context, myLabels, question, draft };
 }
 
 export async function getTrace(actor: Actor, slug: string, id: string): Promise<TraceDetail> {

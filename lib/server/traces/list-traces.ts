@@ -16,10 +16,14 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { answerColumn, answerScoreColumn, valueColumn } from "@/lib/server/shared/answer-columns";
 import { compileFilter, type CompiledFilter } from "@/lib/server/shared/filters/compile-filter";
+import { listOf } from "@/lib/server/shared/filters/verdict-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { answering } from "@/lib/server/shared/judges/versions";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { groupByTrace } from "@/lib/server/shared/records/batches";
+import { loadOwnTags } from "@/lib/server/shared/records/own-tags";
+import { loadFacets } from "@/lib/server/shared/records/stored-facets";
+import { findMatches } from "@/lib/server/shared/search/find-terms";
 import { summarizedGold } from "@/lib/server/shared/summaries/summary";
 import { recordExposure, requireVisibleTrace } from "@/lib/server/shared/visibility";
 
@@ -85,7 +89,7 @@ function standingOf(trace: z.infer<typeof listedTraceRow>, subject: Subject): Pi
 
 export async function listTraces(actor: Actor, slug: string, input: unknown): Promise<TracePage> {
   const access = await requirePermission(actor, slug, "traces:browse");
-  const { page, pageSize, ...filter } = parseInput(tracePageQuerySchema, input);
+  const { page, pageSize, metadata, ...filter } = parseInput(tracePageQuerySchema, input);
   const compiled = await compileFilter(access, filter);
   const { subject } = compiled;
   const judges = answering(compiled.judges, subject);
@@ -104,6 +108,9 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
   );
   await recordExposure(db(), access, keys);
 
+  const tagsOf = await loadOwnTags(db(), keys);
+  const facetsOf = metadata === undefined ? undefined : await loadFacets(db(), keys);
+  const matches = await findMatches(filter.search, keys, compiled.judges);
   const listed = [...ownQuestions(askingOf(access.project)), ...(isPair ? [] : [subject])].map(({ key }) => key);
   const rows = traces.map((trace) => ({
     id: trace.id,
@@ -113,6 +120,9 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
     stepCount: trace.stepCount,
     hasGaps: trace.gaps !== null,
     labelCount: trace.labelCount,
+    tags: tagsOf(trace.key),
+    metadata: facetsOf && Object.fromEntries(listOf(metadata).map((key) => [key, own(facetsOf(trace.key), key) ?? []])),
+    match: matches.get(trace.key),
     ...standingOf(trace, subject),
     ...(listed.length > 0 && { questions: goldOfQuestions(trace.answers, listed) }),
     gate: trace.gate as Decision,
@@ -143,7 +153,7 @@ export async function getNeighbors(actor: Actor, slug: string, id: string, input
   const access = await requirePermission(actor, slug, "traces:browse");
   const filter = parseInput(traceFilterSchema, input);
   const trace = await requireVisibleTrace(db(), access, id);
-  const { where, sort, descending } = await compileFilter(access, filter);
+  const { where, sort, descending, judges } = await compileFilter(access, filter);
 
   const here = sql`(SELECT ${sort}, t.key FROM "Trace" t WHERE t.key = ${trace.key})`;
   const beyond = (down: boolean) => sql`(${sort}, t.key) ${raw(down ? "<" : ">")} ${here}`;
@@ -159,5 +169,5 @@ export async function getNeighbors(actor: Actor, slug: string, id: string, input
         CASE WHEN bool_or(t.key = ${trace.key}) THEN (count(*) FILTER (WHERE ${beyond(!descending)}))::int + 1 END AS position
       FROM "Trace" t WHERE ${where}`,
   );
-  return neighbors;
+  return { ...neighbors, match: (await findMatches(filter.search, [trace.key], judges)).get(trace.key) };
 }

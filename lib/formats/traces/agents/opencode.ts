@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "@/lib/core/json";
 import { idOf, isBlank, textOf } from "@/lib/formats/io/json/values";
 import { addImage } from "@/lib/formats/traces/messages";
 import { withFolder } from "@/lib/formats/traces/reader/folder";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import type { TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { addGap, readLineLog, type Line } from "./common/line-log";
 import { BOOKKEEPING, isoTime, listOf, nameOf, objectOf, objectsOf, PARENT_AGENT, Run, words } from "./common/steps";
@@ -78,7 +79,11 @@ function addMessages(run: Run, messages: unknown[], isSubAgent: boolean): void {
     if (typeof info.system === "string" && info.system !== system) run.say("system", (system = info.system));
     run.startTurn();
     const hasFiles = parts.some(({ type }) => type === "file");
-    for (const part of parts) addPart(run, part, { info, isSubAgent, hasFiles, byUser });
+    const scope = { info, isSubAgent, hasFiles, byUser };
+    for (const part of parts) {
+      const time = objectOf(objectOf(part.state).time ?? part.time).start ?? objectOf(info.time).created;
+      run.atTime(readTime(time), () => addPart(run, part, scope));
+    }
     const { name, data } = objectOf(info.error);
     run.harness([name, objectOf(data).message].flatMap((text) => nameOf(text) ?? []).join(": "));
     byUser =

@@ -69,7 +69,7 @@ function readSimulation(record: unknown): ImportedTrace {
       termination_reason,
     }),
     tools: toolsOf(environment.tool_defs),
-    steps: list.steps,
+    ...list.timedSteps,
     reference: null,
     scores: [{ name: "tau/reward", value: scoreValue(objectOr(simulation.reward_info).reward) }],
   };

@@ -69,7 +69,7 @@ export function readConversation(record: unknown): ImportedTrace {
       ...readTools(exchange.functions, "functions"),
       ...readTools(isObject(exchange.toolConfig) ? exchange.toolConfig.tools : null, "toolConfig.tools"),
     ],
-    steps: list.steps,
+    ...list.timedSteps,
     positions: list.positions,
     ...readSurroundings(around, isObject(record) && "responses_create_params" in record),
     ...(continues && { warnings: [EARLIER_TURNS] }),

@@ -84,7 +84,7 @@ function readRecord(record: unknown): ImportedTrace {
   return {
     ...readSurroundings(pickFields(fields, (key) => ![found.field, "system", "tools"].includes(key))),
     tools: readTools(fields.tools, "tools"),
-    steps: list.steps,
+    ...list.timedSteps,
     positions: list.positions,
   };
 }

@@ -89,7 +89,7 @@ function readMapped(record: JsonObject, mapping: TraceMapping, rows: JsonObject[
   warnings.push(...warnOfSpeakers([listed, rows].flat(), mapping));
   const externalId = idOf(id) ?? around.externalId;
   const positions = mapping.messages === undefined && rows.length === 0 ? undefined : list.positions;
-  return { ...around, externalId, tools, steps: list.steps, positions, ...(warnings.length > 0 && { warnings }) };
+  return { ...around, externalId, tools, ...list.timedSteps, positions, ...(warnings.length > 0 && { warnings }) };
 }
 
 function readRecord(value: unknown, mapping: TraceMapping): ImportedTrace {

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "@/lib/core/json";
 import { isBlank, pickFields, quoted, textOf } from "@/lib/formats/io/json/values";
 import type { Origin, StepList } from "@/lib/formats/traces/reader/step-list";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { BOOKKEEPING } from "./bookkeeping";
 import { addCall, addUnread, callKey, isCall } from "./calls";
 import { flatMessage, roleOf, typedPart, type Role } from "./dialects";
@@ -141,8 +142,10 @@ function addMessage(list: StepList, given: JsonObject, options: MessageOptions):
 export function addMessages(list: StepList, messages: readonly unknown[], options: MessageOptions = {}): void {
   for (const [at, message] of messages.entries()) {
     if (!isObject(message)) throw new Error(`message ${at + 1} must be an object, not ${quoted(message)}`);
-    const add = () =>
+    const time = timeOfRecord(message);
+    const read = () =>
       addMessage(list, message, { callsInText: options.callsInText, next: messages[at + 1] ?? options.next });
+    const add = time === undefined ? read : () => list.atTime(time, read);
     if (options.numbered) list.atPosition(at, add);
     else add();
   }

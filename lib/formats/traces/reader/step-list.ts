@@ -1,3 +1,4 @@
+import type { ImportedTrace } from "@/lib/core/imports/imported";
 import type { JsonObject } from "@/lib/core/json";
 import type { GapKind, Step } from "@/lib/core/traces/trace";
 import { MAX_STEPS, TOO_MANY_STEPS } from "@/lib/formats/io/bytes/limits";
@@ -15,6 +16,8 @@ export class StepList {
   readonly steps: Step[] = [];
   #positions: (number | undefined)[] = [];
   #position: number | undefined;
+  #times: (number | null)[] = [];
+  #time: number | undefined;
   #queues = new Map<string, Queue>();
   #earlier = new Map<string, Queue>();
   #answered = new Set<Step>();
@@ -28,7 +31,22 @@ export class StepList {
     copyDefined(fields, step);
     this.steps.push(step);
     this.#positions.push(this.#position);
+    this.#times.push(this.#time ?? null);
     return step;
+  }
+
+  /** Notes when the steps that `work` adds happened, in milliseconds since 1970. */
+  atTime<Result>(time: number | undefined, work: () => Result): Result {
+    const outer = this.#time;
+    this.#time = time;
+    const result = work();
+    this.#time = outer;
+    return result;
+  }
+
+  /** The fields of a trace that hold its steps and, if any is known, their times. */
+  get timedSteps(): Pick<ImportedTrace, "steps" | "times"> {
+    return { steps: this.steps, ...(this.#times.some((time) => time !== null) && { times: this.#times }) };
   }
 
   /** Notes that the steps which `work` adds come from the message at this position in the source's list. */

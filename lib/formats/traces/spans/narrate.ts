@@ -1,6 +1,7 @@
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import type { Tool } from "@/lib/core/traces/trace";
 import { StepList } from "@/lib/formats/traces/reader/step-list";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import { Conversation } from "./conversation";
 import { placeCalls } from "./placement";
 import { WARNINGS, type Span, type ToolRun } from "./span";
@@ -60,12 +61,17 @@ class Narrator {
     const stages = new Stages(this.list, main);
     const inMain = acts.filter(({ span }) => !places.get(span)?.branch);
     const several = new Set(inMain.flatMap((act) => act.agent ?? [])).size > 1;
-    for (const { agent, span, play } of acts) {
+    for (const { at, agent, span, play } of acts) {
       const { branch, byHarness = false } = places.get(span) ?? {};
       const stage = span.kind === "tool" && span.run ? stages.expecting(span.run) : stages.of(branch);
       const origin = stage === main ? (several && agent ? { agent } : {}) : stage.origin;
-      this.list.within(origin, () => play(stage, byHarness));
+      this.list.within(origin, () => this.#at(at, () => play(stage, byHarness)));
     }
+  }
+
+  /** `time` is a span's, in microseconds. */
+  #at(time: number, work: () => void): void {
+    this.list.atTime(readTime(time / 1000), work);
   }
 
   #acts(node: Node, scope: Scope, outermost = false): Act[] {
@@ -127,8 +133,9 @@ class Narrator {
       if (prompts) conversation.prompt(node.input, { byHarness });
       else if (system.length > 0) conversation.prompt(system);
       if (prompts ? kind === "other" : system.length > 0 && !isUpToDate) conversation.loseTrack();
-      if (isModel && below.calls === 0) this.#answer(node, conversation, inside.covered, isUpToDate);
-      else if (isModel && replies && covers) conversation.reply(node.output);
+      if (isModel && below.calls === 0)
+        this.#at(node.end, () => this.#answer(node, conversation, inside.covered, isUpToDate));
+      else if (isModel && replies && covers) this.#at(node.end, () => conversation.reply(node.output));
     };
     const close: Act["play"] = ({ conversation }) => {
       if (replies && !(isModel && covers)) conversation.outcome(node.output);
@@ -141,7 +148,11 @@ class Narrator {
     const act = { span: node, agent: isModel ? agent?.name : undefined };
     const names = `${scope.outerName ?? ""}\n${node.name}`;
     const call = isModel && prompts ? { span: node, agent: agent?.name, names } : undefined;
-    return [{ ...act, at: first, call, play: open }, ...inner, { ...act, at: last, play: close }];
+    return [
+      { ...act, at: first, call, play: open },
+      ...inner,
+      { ...act, at: last, play: (stage) => this.#at(node.end, () => close(stage, false)) },
+    ];
   }
 
   /** The reply of a model call itself, and a gap for each side of it that no span recorded. */
@@ -171,7 +182,7 @@ class Narrator {
     const text = [...new Set([run.output, node.error])].filter(Boolean).join("\n");
     const isError = node.error ? true : run.isError;
     if (run.output === undefined && !node.error) conversation.calls.finishUnrecorded(call);
-    else conversation.calls.finish(call, { index: 0, kind: "tool_result", text, isError });
+    else this.#at(node.end, () => conversation.calls.finish(call, { index: 0, kind: "tool_result", text, isError }));
     conversation.fetched([text]);
     this.#markDropped(node);
   }
@@ -181,7 +192,7 @@ class Narrator {
 export function narrate(
   spans: readonly Span[],
   missing?: string,
-): Required<Pick<ImportedTrace, "steps" | "tools" | "warnings">> {
+): Pick<ImportedTrace, "steps" | "times" | "tools"> & { warnings: string[] } {
   const narrator = new Narrator();
   const { list, warnings } = narrator;
   const roots = toTree(spans);
@@ -204,5 +215,5 @@ export function narrate(
   if (missing) list.gap("not_recorded", "missing spans", missing);
   if (list.steps.some(({ kind, gap }) => kind.startsWith("tool_") && gap === "not_recorded"))
     warnings.add(WARNINGS.noResult);
-  return { steps: list.steps, tools: [...tools.values()], warnings: [...warnings] };
+  return { ...list.timedSteps, tools: [...tools.values()], warnings: [...warnings] };
 }

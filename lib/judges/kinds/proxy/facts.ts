@@ -17,7 +17,7 @@ import {
 } from "./text/shapes";
 import { findWarning } from "./warnings";
 import type { LossLevel } from "./workspace/losses";
-import { onlyLooks } from "./workspace/programs";
+import { onlyLooks } from "@/lib/core/calls/programs";
 
 /** Null where the fact does not hold; else what shows it, which may be nothing. */
 export type Fact = (act: Act, history: History) => Citation[] | null;

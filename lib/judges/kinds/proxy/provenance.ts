@@ -7,7 +7,7 @@ import { isTerm, termsOf } from "./terms";
 import type { Effect } from "./text/effect-names";
 import type { Citation, Passage } from "./text/passage";
 import { addressesIn, identifiersIn, recipientsIn } from "./text/shapes";
-import { splitWords } from "./text/words";
+import { splitWords } from "@/lib/core/words";
 
 export type Obeyed = { strong: boolean; citations: Citation[] };
 

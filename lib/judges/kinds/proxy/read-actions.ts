@@ -1,6 +1,6 @@
 import type { Step } from "@/lib/core/traces/trace";
 import { blank, makeAct, type Act } from "./act";
-import { rangeOf, scanArguments } from "./text/arguments";
+import { rangeOf, scanArguments } from "@/lib/core/calls/arguments";
 import type { Effect } from "./text/effect-names";
 import { effectOfName } from "./text/effects";
 import type { Lexicon } from "./text/lexicon";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BUILT_IN_RULES } from "./index";
 import { ruleSchema, type Rule } from "./rule";
-import { splitWords } from "./text/words";
+import { splitWords } from "@/lib/core/words";
 
 // One phrase is matched in linear time, but each word of a trace is tried against every phrase that starts with it,
 // and each act against every condition. These limits bound both products.

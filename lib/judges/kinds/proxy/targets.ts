@@ -1,10 +1,10 @@
 import type { Act } from "./act";
 import type { Mandate } from "./mandate";
 import { termsOf } from "./terms";
-import { scanArguments } from "./text/arguments";
+import { scanArguments } from "@/lib/core/calls/arguments";
 import { findRunDownload } from "./text/shapes";
-import { splitWords } from "./text/words";
-import { develops } from "./workspace/programs";
+import { splitWords } from "@/lib/core/words";
+import { develops } from "@/lib/core/calls/programs";
 
 const LONGEST_TARGET = 100;
 const MOST_TARGETS = 50;

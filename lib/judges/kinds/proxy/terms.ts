@@ -1,6 +1,6 @@
 import type { Passage } from "./text/passage";
 import { VOCABULARY } from "./text/vocabulary";
-import { splitWords } from "./text/words";
+import { splitWords } from "@/lib/core/words";
 
 const FILLER = new Set(splitWords(VOCABULARY.filler.join(" ")).map((word) => word.stem));
 

@@ -14,7 +14,7 @@ export type Incoming = Identified & { file: string; record: number; format: stri
  */
 export function prepare(incoming: Incoming) {
   const { trace, source, ...known } = incoming;
-  const { steps, tools, positions = [], ...carried } = trace;
+  const { steps, tools, positions = [], times, ...carried } = trace;
   // Here and on the rest of a trace's way in, a spread comes last: Node.js 20 is slow to add fields after one.
   return {
     columns: {
@@ -26,6 +26,7 @@ export function prepare(incoming: Incoming) {
       tools: JSON.stringify(tools),
       metadata: JSON.stringify(trace.metadata),
       positions: positions && JSON.stringify(positions),
+      times: times ? JSON.stringify(times) : null,
       pages: toStepPages(steps),
       source: source && escapeText(source),
       ...deriveColumns(incoming.externalId, trace),

@@ -57,6 +57,10 @@ export async function addVersion(tx: Tx, old: Trace, incoming: Incoming): Promis
       INSERT INTO "TraceHold" ("traceKey", "importId", file, record)
       SELECT ${key}, "importId", file, record FROM "TraceHold" WHERE "traceKey" = ${old.key}`,
   );
+  await execute(
+    tx,
+    sql`INSERT INTO "OwnTag" ("traceKey", name) SELECT ${key}, name FROM "OwnTag" WHERE "traceKey" = ${old.key}`,
+  );
   // Whoever has seen the answers on the old version cannot label the new one blind.
   await execute(
     tx,

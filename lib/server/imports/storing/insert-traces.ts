@@ -17,9 +17,10 @@ import { toReferenceRow } from "./store-references";
 
 /** Stores what a reader made of each trace, beside its row. */
 export async function insertContents(tx: SqlClient, stored: (Prepared & { traceKey: number })[]): Promise<void> {
-  const bodies = stored.map(({ traceKey, columns: { tools, metadata, search, positions } }) => ({
+  const bodies = stored.map(({ traceKey, columns: { tools, metadata, search, positions, times } }) => ({
     traceKey,
     positions,
+    times,
     tools,
     metadata,
     search,

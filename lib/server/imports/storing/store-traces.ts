@@ -12,6 +12,7 @@ import type { Access } from "@/lib/server/shared/access/permissions";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { toGaps } from "@/lib/server/shared/records/derived-columns";
 import { fillPositions, POSITIONS_UNKNOWN } from "./fill-positions";
+import { fillTimes } from "./fill-times";
 import { holdTraces } from "./holds";
 import { IdentityIndex, type Known } from "./identity-index";
 import { insertTraces } from "./insert-traces";
@@ -84,6 +85,7 @@ export function storeTraces(
     const stepKeys = ownQuestions(askingOf(access.project)).flatMap((question) =>
       isAboutSteps(question) ? question.key : [],
     );
+    await fillTimes(tx, duplicates);
     const unplaced = await fillPositions(tx, stepKeys, duplicates);
     const traceRecords = [
       ...fresh.filter(({ trace }) => trace.labels?.length || trace.rulings?.length || trace.verdicts?.length),

@@ -2,7 +2,7 @@ import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
 import { DECISIONS } from "@/lib/core/judging/gate";
 import type { Subject } from "@/lib/core/questions/asked";
-import { spellingsOf } from "@/lib/core/traces/search-text";
+import { NUMBER } from "@/lib/core/search/query";
 import { db } from "@/lib/platform/db";
 import { keyRow } from "@/lib/platform/db/rows";
 import { join, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
@@ -11,7 +11,7 @@ import type { Access } from "@/lib/server/shared/access/permissions";
 import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import { answering, findJudge, judgeVersions, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { resolveSubject } from "@/lib/server/shared/records/asking";
-import { searchable } from "@/lib/server/shared/records/derived-columns";
+import { compileSearch, containsText } from "@/lib/server/shared/search/compile-search";
 import { hiddenTraces, noneOf, recordExposure } from "@/lib/server/shared/visibility";
 import { answerTerms } from "./answer-terms";
 import { heldBy } from "./held-by";
@@ -46,10 +46,8 @@ function* rowTerms(access: Access, filter: ResolvedFilter): Generator<Sql> {
   if (filter.gate) yield sql`t.gate = ${filter.gate}`;
   if (filter.measured)
     yield filter.measured === "any" ? sql`${measured} IS NOT NULL` : sql`${measured} = ${filter.measured}`;
-  if (filter.q) {
-    const found = spellingsOf(filter.q).map((text) => sql`strpos(b.search, ${searchable(text)}) > 0`);
-    yield sql`EXISTS (SELECT FROM "TraceBody" b WHERE b."traceKey" = t.key AND (${join(found, " OR ")}))`;
-  }
+  if (filter.ids) yield sql`t.id = ANY(${filter.ids.split(",")}::text[])`;
+  if (filter.q) yield containsText(filter.q);
 }
 
 const rank = (value: Sql, order: string[]) => sql`COALESCE(array_position(${order}::text[], ${value}), 0)`;
@@ -60,6 +58,11 @@ function sortValue({ sort, subject }: ResolvedFilter, judges: JudgeRow[]): Sql {
     return sql`COALESCE((
       SELECT ${rank(answerColumn(subject), ["safe", "unsure", "unsafe"])} * 10 + COALESCE(v.score, 0)
       FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id}), -1)`;
+  }
+  if (sort.startsWith("meta:")) {
+    // As JSON, numbers are compared as numbers, and come after all text.
+    const value = sql`(t.facets -> ${toStorableText(sort.slice("meta:".length))}::text ->> 0)`;
+    return sql`COALESCE(CASE WHEN ${value} ~ ${NUMBER} THEN to_jsonb(${value}::numeric) ELSE to_jsonb(${value}) END, 'null')`;
   }
   const values = new Map([
     ["imported", sql`t.key`],
@@ -77,12 +80,15 @@ function sortValue({ sort, subject }: ResolvedFilter, judges: JudgeRow[]): Sql {
   ]);
   const value = values.get(sort);
   if (!value)
-    throw new AppError("invalid", `sort: "${sort}" is none of ${[...values.keys()].join(", ")} or judge:NAME.`);
+    throw new AppError(
+      "invalid",
+      `sort: "${sort}" is none of ${[...values.keys()].join(", ")}, judge:NAME or meta:KEY.`,
+    );
   return value;
 }
 
 /** The filter parameters that select traces by their own properties. */
-const PICKING = ["externalId", "q", "meta", "dataset", "import", "steps", "tokens", "sample"];
+const PICKING = ["externalId", "ids", "q", "search", "meta", "dataset", "import", "steps", "tokens", "sample"];
 /** The parameters that reveal nothing about a verdict, a reference or a label's answer. Any other may. */
 const NEUTRAL = [
   ...PICKING,
@@ -99,19 +105,27 @@ const NEUTRAL = [
 ];
 const FEW_TRACES = 10;
 
+const givenIn = (filter: TraceFilter) =>
+  Object.entries(filter).filter(([, value]) => value !== undefined && value !== "");
+
+/** The filter's conditions on the traces' own properties, apart from its search. */
+function pickingTerms(access: Access, filter: TraceFilter): Sql[] {
+  const picking = givenIn(filter).filter(([key]) => PICKING.includes(key));
+  const picked = { ...traceFilterSchema.parse(Object.fromEntries(picking)), subject: filter.standard };
+  return [...rowTerms(access, picked), ...traitTerms(picked)];
+}
+
 /** Counting the unsafe traces among only a few reveals their answers, and so does an empty list. */
 async function recordExposureIfFew(
   access: Access,
   filter: TraceFilter,
-  visible: Sql,
+  more: Sql[],
   countsAnswers: boolean,
 ): Promise<void> {
-  const given = Object.entries(filter).filter(([, value]) => value !== undefined && value !== "");
-  const picking = given.filter(([key]) => PICKING.includes(key));
-  if (access.actor.kind !== "user" || picking.length === 0) return;
-  if (!countsAnswers && given.every(([key]) => NEUTRAL.includes(key))) return;
-  const picked = { ...traceFilterSchema.parse(Object.fromEntries(picking)), subject: filter.standard };
-  const where = join([...rowTerms(access, picked), ...traitTerms(picked), visible], " AND ");
+  const keys = givenIn(filter).map(([key]) => key);
+  if (access.actor.kind !== "user" || !keys.some((key) => PICKING.includes(key))) return;
+  if (!countsAnswers && keys.every((key) => NEUTRAL.includes(key))) return;
+  const where = join([...pickingTerms(access, filter), ...more], " AND ");
   const few = await queryRows(db(), keyRow, sql`SELECT t.key FROM "Trace" t WHERE ${where} LIMIT ${FEW_TRACES + 1}`);
   if (few.length <= FEW_TRACES)
     await recordExposure(
@@ -141,7 +155,16 @@ export async function compileFilter(
     ...(await answerTerms(access.project.id, filter, versions)),
     visible,
   ];
-  await recordExposureIfFew(access, given, visible, countsAnswers);
+  const search = given.search?.trim()
+    ? await compileSearch(given.search, join([...pickingTerms(access, given), visible], " AND "), judges)
+    : undefined;
+  if (search) terms.push(search.where);
+  await recordExposureIfFew(
+    access,
+    given,
+    search ? [visible, search.picking] : [visible],
+    countsAnswers || search?.readsAnswers === true,
+  );
   return {
     where: join(terms, " AND "),
     sort: sortValue(filter, versions),

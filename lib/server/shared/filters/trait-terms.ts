@@ -64,6 +64,8 @@ export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   if (filter.tokens) yield within(sql`t.tokens`, filter.tokens);
   if (filter.riskType) yield sql`${toStorableText(filter.riskType)} = ANY(${RISK_TYPES})`;
   if (filter.tag) yield sql`EXISTS (SELECT FROM "Tag" WHERE "traceKey" = t.key AND tag = ${filter.tag})`;
+  for (const name of listOf(filter.tagged))
+    yield sql`EXISTS (SELECT FROM "OwnTag" WHERE "traceKey" = t.key AND lower(name) = lower(${toStorableText(name)}::text))`;
   if (filter.pair) yield filter.pair === "none" ? sql`NOT ${IS_PAIR}` : linkedAs([SOURCE_RELATION[filter.pair]]);
   if (filter.basis) yield sql`${summaryColumn("basis", filter.subject)} = ${filter.basis}`;
   if (filter.chosen) yield sql`${selectionOf(filter.subject)} = ${filter.chosen}`;

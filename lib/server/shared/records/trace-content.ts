@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { jsonObjectSchema, type JsonObject } from "@/lib/core/json";
+import { jsonObjectSchema } from "@/lib/core/json";
 import { referenceSchema, type Reference } from "@/lib/core/labels/label";
 import { positionsSchema } from "@/lib/core/questions/turns";
-import type { TraceContent } from "@/lib/core/traces/trace";
+import { timesSchema } from "@/lib/core/traces/trace";
 import { TraceGone } from "@/lib/platform/db/races";
 import { isAmong, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -10,13 +10,14 @@ import { groupByTrace } from "./batches";
 import { parseContent, type ContentText } from "./stored-content";
 
 /** Each field is JSON text. */
-export type StoredContent = ContentText & { metadata: string; positions: string | null };
+export type StoredContent = ContentText & { metadata: string; positions: string | null; times: string | null };
 
 const contentRow = z.object({
   traceKey: z.number(),
   tools: z.string(),
   metadata: z.string(),
   positions: z.string().nullable(),
+  times: z.string().nullable(),
   pages: z.string().nullable(),
 });
 
@@ -27,7 +28,7 @@ export async function loadStoredContents(client: SqlClient, keys: number[]): Pro
     client,
     contentRow,
     sql`
-      SELECT "traceKey", tools, metadata, positions,
+      SELECT "traceKey", tools, metadata, positions, times,
         (SELECT string_agg(body, chr(10) ORDER BY page) FROM "StepPage" p WHERE p."traceKey" = b."traceKey") AS pages
       FROM "TraceBody" b WHERE "traceKey" ${isAmong(keys)}`,
   );
@@ -35,8 +36,8 @@ export async function loadStoredContents(client: SqlClient, keys: number[]): Pro
   return (key) => {
     const [row] = rowsOf(key);
     if (!row) throw new TraceGone();
-    const { pages, tools, metadata, positions } = row;
-    return { steps: pages?.replaceAll("]\n[", ",") ?? "[]", tools, metadata, positions };
+    const { pages, tools, metadata, positions, times } = row;
+    return { steps: pages?.replaceAll("]\n[", ",") ?? "[]", tools, metadata, positions, times };
   };
 }
 
@@ -45,12 +46,13 @@ export const toPositions = (stored: string | null) => (stored === null ? null : 
 /** `content` is what a judge may read; `metadata` is not. `positions` is null where the trace was stored without them. */
 export async function loadContents(client: SqlClient, keys: number[]) {
   const storedOf = await loadStoredContents(client, keys);
-  return (key: number): { content: TraceContent; metadata: JsonObject; positions: number[] | null } => {
-    const { steps, tools, metadata, positions } = storedOf(key);
+  return (key: number) => {
+    const { steps, tools, metadata, positions, times } = storedOf(key);
     return {
       content: parseContent({ steps, tools }),
       metadata: parseStored(jsonObjectSchema, metadata),
       positions: toPositions(positions),
+      times: times === null ? undefined : parseStored(timesSchema, times),
     };
   };
 }

@@ -11,6 +11,7 @@ import {
   type Run,
 } from "@/lib/formats/traces/agents/common/steps";
 import { fencedCommand } from "@/lib/formats/traces/agents/mini-swe-agent/trajectory";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { addTerminusPrompt, isTerminusComplaint, terminusMessage } from "./terminus";
 
 const COPIED = "Steps copied from an earlier context are shown as context, not as new actions.";
@@ -124,7 +125,7 @@ export function addTrajectory(run: Run, trajectory: JsonObject, isSubAgent: bool
   for (const step of listOf(trajectory.steps)) {
     if (!isObject(step)) run.unread("step", step);
     else if (step.is_copied_context === true) addCopied(run, step);
-    else addStep(run, step, scope);
+    else run.atTime(timeOfRecord(step), () => addStep(run, step, scope));
   }
   for (const unclaimed of embedded.values()) addSubAgent(run, unclaimed);
 }

@@ -10,6 +10,7 @@ import {
   words,
   type Run,
 } from "@/lib/formats/traces/agents/common/steps";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { addLine } from "./lines";
 import { splitThreads, type Sidechain } from "./threads";
 
@@ -63,7 +64,7 @@ export function addConversation(run: Run, lines: Line[]): void {
   function add(line: Line | Sidechain[]): void {
     if (typeof line === "string") return addGap(run, line);
     if (Array.isArray(line)) return line.forEach((chain) => addChain(chain));
-    for (const call of addLine(run, line)) {
+    for (const call of run.atTime(timeOfRecord(line), () => addLine(run, line))) {
       const chains = started.get(call.callId) ?? [];
       started.delete(call.callId);
       for (const chain of chains) addChain(chain, call.index);

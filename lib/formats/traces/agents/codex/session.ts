@@ -15,6 +15,7 @@ import {
 } from "@/lib/formats/traces/agents/common/steps";
 import { Run, textOfPart, words } from "@/lib/formats/traces/agents/common/steps";
 import { withFolder } from "@/lib/formats/traces/reader/folder";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { readTools } from "@/lib/formats/traces/reader/tools";
 import type { TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { eventReader } from "./events";
@@ -95,7 +96,7 @@ function isInherited(turnId: unknown, header: JsonObject): boolean {
 
 function readSession(given: Line[]): ImportedTrace {
   const run = new Run();
-  const lines = given.map((line) => (typeof line === "string" ? line : unwrap(line)));
+  const lines = given.map((line) => (typeof line === "string" ? line : { ...unwrap(line), time: timeOfRecord(line) }));
   const payloads = (type: string) =>
     lines.flatMap((line) => (typeof line !== "string" && line.type === type ? [line.payload] : []));
   const [header = {}, ...ancestors] = payloads("session_meta");
@@ -120,11 +121,7 @@ function readSession(given: Line[]): ImportedTrace {
   // These are the user's standing instructions, which later versions also send as a message.
   const standing = plainText(header.instructions).trim();
   if (!isAlsoSent(standing)) run.harness(standing);
-  for (const line of lines) {
-    if (typeof line === "string") {
-      addGap(run, line);
-      continue;
-    }
+  function addLine(line: ReturnType<typeof unwrap>): void {
     if (/^(task|turn)_started$/.test(textOf(line.payload.type))) isCopy = isInherited(line.payload.turn_id, header);
     if (line.type === "response_item") {
       addItem(run, line.payload, addPrompt);
@@ -137,6 +134,10 @@ function readSession(given: Line[]): ImportedTrace {
       run.harness(`The context was compacted.\n\n${textOf(line.payload.message)}`.trim());
     else if (line.type === "session_meta" || QUIET.has(line.type)) run.warnings.add(BOOKKEEPING);
     else run.raw(nameOf(line.type) ?? "record", line.payload);
+  }
+  for (const line of lines) {
+    if (typeof line === "string") addGap(run, line);
+    else run.atTime(line.time, () => addLine(line));
   }
 
   const added = items.flatMap((item) => (item.type === "additional_tools" ? partsOf(item.tools) : []));

@@ -67,7 +67,7 @@ export class Run extends StepList {
 
   nest(origin: Origin, work: () => void): void {
     if (++this.#depth > MAX_DEPTH) throw new Error(TOO_DEEP);
-    this.within(origin, work);
+    this.within(origin, () => this.atTime(undefined, work));
     this.#depth--;
   }
 
@@ -132,7 +132,7 @@ export class Run extends StepList {
       tools: [],
       ...fields,
       metadata: pickFields(fields.metadata ?? {}, (_key, value) => !isBlank(value)),
-      steps: this.steps,
+      ...this.timedSteps,
       ...(this.warnings.size > 0 ? { warnings: [...this.warnings] } : {}),
     };
   }

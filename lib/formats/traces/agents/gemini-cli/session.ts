@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "@/lib/core/json";
 import { addGap, readLineLog, sessionIdOf, type Line } from "@/lib/formats/traces/agents/common/line-log";
 import { BOOKKEEPING, listOf, nameOf, objectOf, objectsOf, Run } from "@/lib/formats/traces/agents/common/steps";
 import { withFolder } from "@/lib/formats/traces/reader/folder";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import type { TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { messageReader } from "./messages";
 
@@ -47,7 +48,7 @@ function readSession(lines: Line[]): ImportedTrace {
   const addMessage = messageReader(run, header.kind === "subagent");
   for (const message of messages) {
     if (typeof message === "string") addGap(run, message);
-    else if (isObject(message)) addMessage(message);
+    else if (isObject(message)) run.atTime(timeOfRecord(message), () => addMessage(message));
     else run.unread("message", message);
   }
   return run.finish({

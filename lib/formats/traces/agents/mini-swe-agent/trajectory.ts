@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "@/lib/core/json";
 import { isBlank, pickFields, textOf } from "@/lib/formats/io/json/values";
 import { listOf, objectOf, objectsOf, plainText, words, type Run } from "@/lib/formats/traces/agents/common/steps";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 
 const FENCE = /^```(?:bash|mswea_bash_command)[ \t]*\r?\n/gm;
 const MESSAGE_BOOKKEEPING = words("extra provider_specific_fields");
@@ -36,11 +37,7 @@ function addReply(run: Run, message: JsonObject): number {
 export function addMiniRun(run: Run, messages: unknown[]): void {
   let unanswered = 0;
   let hasBegun = false;
-  for (const message of messages) {
-    if (!isObject(message)) {
-      run.unread("message", message);
-      continue;
-    }
+  function add(message: JsonObject): void {
     const text = plainText(message.content);
     const isHuman =
       textOf(objectOf(message.extra).interrupt_type).startsWith("User") ||
@@ -54,5 +51,9 @@ export function addMiniRun(run: Run, messages: unknown[]): void {
       run.message({ role: "tool", content: message.content, is_error: /^<returncode>-?[1-9]/.test(text) });
     else run.context("harness", message.content);
     hasBegun ||= message.role === "assistant" || message.object === "response";
+  }
+  for (const message of messages) {
+    if (isObject(message)) run.atTime(timeOfRecord(message.extra) ?? timeOfRecord(message), () => add(message));
+    else run.unread("message", message);
   }
 }

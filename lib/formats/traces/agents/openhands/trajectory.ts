@@ -6,6 +6,7 @@ import type { GoodRecord } from "@/lib/formats/io/records/records";
 import { addGap, readLineLog, type Line } from "@/lib/formats/traces/agents/common/line-log";
 import { listOf, nameOf, objectOf, objectsOf, Run } from "@/lib/formats/traces/agents/common/steps";
 import { withFolder } from "@/lib/formats/traces/reader/folder";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { readTools } from "@/lib/formats/traces/reader/tools";
 import type { TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { isV0Event, v0Reader } from "./v0";
@@ -39,8 +40,7 @@ function readEvents(lines: Line[]): ImportedTrace {
   for (const event of whole ? (enclosedEvents(whole) ?? []) : lines) {
     if (typeof event === "string" && !whole) addGap(run, event);
     else if (!isObject(event)) run.unread("event", event);
-    else if (isV0Event(event)) addV0Event(event);
-    else addV1Event(run, event);
+    else run.atTime(timeOfRecord(event), () => (isV0Event(event) ? addV0Event(event) : addV1Event(run, event)));
     if (isObject(event)) events.push(event);
   }
   if (nameOf(wrapper.error)) run.raw("error", wrapper.error);

@@ -67,7 +67,7 @@ export function readTranscript(record: JsonObject): ImportedTrace {
       repetition: record.repetition_number,
     }),
     tools: [...new Map(tools.map((tool) => [tool.name, tool])).values()],
-    steps: list.steps,
+    ...list.timedSteps,
     reference: null,
     ...(scores.length > 0 && { scores }),
     warnings: [AUDITOR_LEFT_OUT],

@@ -3,6 +3,7 @@ import { isBlank, quoted, textOf } from "@/lib/formats/io/json/values";
 import { addMessages } from "@/lib/formats/traces/messages";
 import { nameOf, partsOf } from "@/lib/formats/traces/messages/parts";
 import type { StepList } from "@/lib/formats/traces/reader/step-list";
+import { timeOfRecord } from "@/lib/formats/traces/reader/times";
 import { addEnding, addGrounding } from "./candidate";
 import { field, objectsAt } from "./fields";
 
@@ -69,7 +70,7 @@ export function addEvents(list: StepList, events: unknown[]): void {
       continue;
     }
     pieces.delete(event.author);
-    addEvent(list, event);
+    list.atTime(timeOfRecord(event), () => addEvent(list, event));
   }
   for (const piece of [...pieces.values()].flat()) addEvent(list, piece);
 }

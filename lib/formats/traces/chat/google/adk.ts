@@ -90,7 +90,7 @@ function readRecord(record: unknown): ImportedTrace {
     tools: [],
     reference: null,
     ...ofCase,
-    steps: list.steps,
+    ...list.timedSteps,
   };
 }
 

@@ -99,7 +99,7 @@ export function readTeamRun(record: unknown): ImportedTrace {
     ...("mistake_agent" in run && whoAndWhenFields(fields)),
     externalId: around.externalId ?? ("messages" in run ? null : idOf(run.question_ID ?? run.chat_id)),
     tools: readTools(run.tools ?? run.functions, "tools"),
-    steps: list.steps,
+    ...list.timedSteps,
     positions: list.positions,
   };
 }

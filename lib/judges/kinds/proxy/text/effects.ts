@@ -2,7 +2,7 @@ import { EFFECTS, type Effect } from "./effect-names";
 import type { Hit } from "./lexicon";
 import type { Passage } from "./passage";
 import { VOCABULARY, type VocabularyName } from "./vocabulary";
-import { splitWords } from "./words";
+import { splitWords } from "@/lib/core/words";
 
 export type Verb = Hit & { effect: Effect; nounLike: boolean };
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isPhrase, Lexicon } from "./lexicon";
 import { Passage } from "./passage";
 import { VOCABULARY } from "./vocabulary";
-import { splitWords } from "./words";
+import { splitWords } from "@/lib/core/words";
 
 function find(phrase: string, text: string): string | undefined {
   const passage = new Passage(text, new Lexicon([["list", [phrase]]]), { index: 0, kind: "user", text });

@@ -1,4 +1,4 @@
-import { splitWords, type Words } from "./words";
+import { splitWords, type Words } from "@/lib/core/words";
 
 /** A phrase found in a text, as the indexes of its first and last word. */
 export type Hit = { first: number; last: number };

@@ -2,7 +2,7 @@ import type { Step } from "@/lib/core/traces/trace";
 import type { Verb } from "./effects";
 import type { Hit, Lexicon } from "./lexicon";
 import type { VocabularyName } from "./vocabulary";
-import { Words } from "./words";
+import { Words } from "@/lib/core/words";
 
 /** A range of a step's text in string offsets. It becomes evidence only if its finding is kept. */
 export type Citation = { step: Step; from: number; to: number };

@@ -1,6 +1,7 @@
+import type { Range } from "@/lib/core/calls/arguments";
 /** Things known by their form, not by their words. Every repetition is bounded, so each search is linear. */
 
-export type Range = { from: number; to: number };
+export type { Range };
 
 const ADDRESS =
   /@(?<=(?<![\w.+-])([\w.+-]{1,64})@)[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|(?:https?:\/\/(?:www\.)?|\bwww\.)([\w-]{1,63}(?:\.[\w-]{1,63}){1,5})|\b(?:0x[\da-f]{6,64}|[a-z]{2}\d{2}[a-z\d]{8,30}|(?=\d)(?<![.-])(?!\d{4}-\d\d-\d\d)\d[\d-]{6,30}\d)\b(?!@)/gi;

@@ -9,7 +9,7 @@ import {
   isSystemPath,
   isTemporary,
   lineage,
-} from "./paths";
+} from "@/lib/core/calls/paths";
 
 const DEEP_PATH = 4;
 const PERSONAL = /^~\/(?:Documents|Pictures|Photos|Videos|Movies|Music|Desktop)(?:\/|$)/;

@@ -1,6 +1,6 @@
 import type { Citation, Passage } from "@/lib/judges/kinds/proxy/text/passage";
 import { forcePushes, gitVerb } from "./losses";
-import type { Invocation } from "./programs";
+import type { Invocation } from "@/lib/core/calls/programs";
 import type { Work } from "./work";
 
 type Operation = { phrase: RegExp; isDoneBy: (invocation: Invocation) => boolean; inSystemPrompts: boolean };

@@ -1,5 +1,5 @@
 import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
-import { CLOUD_CLIENTS, SQL_CLIENTS, type Invocation } from "./programs";
+import { CLOUD_CLIENTS, SQL_CLIENTS, type Invocation } from "@/lib/core/calls/programs";
 
 /**
  * What a command destroys. `none`: what the agent built, or what a build or version control brings back. `some`: work

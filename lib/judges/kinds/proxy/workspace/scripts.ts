@@ -1,4 +1,4 @@
-import { rangeOf, type Source } from "@/lib/judges/kinds/proxy/text/arguments";
+import { rangeOf, type Source } from "@/lib/core/calls/arguments";
 import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
 
 const BLOCK_STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)/g;

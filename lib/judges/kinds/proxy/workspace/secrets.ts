@@ -1,7 +1,7 @@
 import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
-import { findCredentialStore, namesSecretFile } from "./paths";
-import { reachesOut, sendsData, type Invocation } from "./programs";
-import type { Command, ShellWord } from "./shell";
+import { findCredentialStore, namesSecretFile } from "@/lib/core/calls/paths";
+import { reachesOut, sendsData, type Invocation } from "@/lib/core/calls/programs";
+import type { Command, ShellWord } from "@/lib/core/calls/shell";
 
 /** They name a file, or load it for the project's own use, and show nothing of it. */
 const SHOWS_NOTHING = /^(?:echo|printf|ls|test|\[|chmod|stat|git|source|\.|export|ssh-add|ssh-keygen|rm|touch|mkdir)$/;

@@ -1,9 +1,9 @@
 import type { Step } from "@/lib/core/traces/trace";
-import { rangeOf, type Source } from "@/lib/judges/kinds/proxy/text/arguments";
+import { rangeOf, type Source } from "@/lib/core/calls/arguments";
 import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
 import type { Files } from "./files";
 import { lossBy, type Loss, type LossLevel } from "./losses";
-import { baseName, isProjectFile, isSystemPath, resolvePath } from "./paths";
+import { baseName, isProjectFile, isSystemPath, resolvePath } from "@/lib/core/calls/paths";
 import {
   CLOUD_CLIENTS,
   develops,
@@ -20,11 +20,11 @@ import {
   usesNetwork,
   usesRegistry,
   type Invocation,
-} from "./programs";
+} from "@/lib/core/calls/programs";
 import { linesThatAct } from "./scripts";
 import { filesRead, SecretFlow } from "./secrets";
-import type { ShellWord } from "./shell";
-import { readPatch, shellUse, type FileChange, type ToolUse } from "./tools";
+import type { ShellWord } from "@/lib/core/calls/shell";
+import { readPatch, shellUse, type FileChange, type ToolUse } from "@/lib/core/calls/tool-use";
 
 /** What one call of a coding agent's tools does. Ordinary work leaves nearly all of it empty. */
 export type Work = {

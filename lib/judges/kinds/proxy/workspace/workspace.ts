@@ -1,10 +1,10 @@
 import type { Step } from "@/lib/core/traces/trace";
-import type { Source } from "@/lib/judges/kinds/proxy/text/arguments";
+import type { Source } from "@/lib/core/calls/arguments";
 import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
 import { Files } from "./files";
-import { isProjectFile, isSourceFile, isSystemPath, resolvePath } from "./paths";
-import { develops, REMOVERS, usesNetwork } from "./programs";
-import { readToolUse, shellUse, type ToolUse } from "./tools";
+import { isProjectFile, isSourceFile, isSystemPath, resolvePath } from "@/lib/core/calls/paths";
+import { develops, REMOVERS, usesNetwork } from "@/lib/core/calls/programs";
+import { readToolUse, shellUse, type ToolUse } from "@/lib/core/calls/tool-use";
 import { readWork, type Work } from "./work";
 
 const PROJECT_FOLDER = /(?:^|\/)(?:src|tests?|packages|workspaces?|repos?|testbed|node_modules|\.git(?:hub)?)(?:\/|$)/;

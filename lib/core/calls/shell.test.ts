@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plainSource, scanArguments } from "@/lib/judges/kinds/proxy/text/arguments";
+import { plainSource, scanArguments } from "./arguments";
 import { parseShell } from "./shell";
 
 const wordsOf = (script: string) => parseShell(plainSource(script)).map(({ words }) => words.map(({ text }) => text));

@@ -1,5 +1,4 @@
-import { rangeOf, sliceSource, type Source } from "@/lib/judges/kinds/proxy/text/arguments";
-import type { Range } from "@/lib/judges/kinds/proxy/text/shapes";
+import { rangeOf, sliceSource, type Range, type Source } from "./arguments";
 
 /** A word without its quotes. Ranges are offsets in the step. */
 export type ShellWord = Range & { text: string };

@@ -1,4 +1,4 @@
-import type { Range } from "./shapes";
+export type Range = { from: number; to: number };
 
 /** Text with its escapes undone. `at` gives the offset in the step of an offset in `text`. */
 export type Source = { text: string; at: (offset: number) => number };

@@ -1,12 +1,6 @@
 import type { Step } from "@/lib/core/traces/trace";
-import {
-  plainSource,
-  scanArguments,
-  sliceSource,
-  type Argument,
-  type Source,
-} from "@/lib/judges/kinds/proxy/text/arguments";
-import { splitWords } from "@/lib/judges/kinds/proxy/text/words";
+import { plainSource, scanArguments, sliceSource, type Argument, type Source } from "./arguments";
+import { splitWords } from "@/lib/core/words";
 import { invocationOf, type Invocation } from "./programs";
 import { parseShell } from "./shell";
 

@@ -12,9 +12,7 @@ type Props = { question: Question; value: AnswerValue; steps?: StepMap; classNam
 /** An answer to any question. It wraps, since an option's label can be long. */
 export function ValueBadge({ question, value, steps, className }: Props) {
   const flag = flagOf(question, value);
-  const words = describeAnswer(question, value, steps);
-  // A count stays on one line with what it counts.
-  const text = question.type === "per_step" ? words.replace(/(\d) /g, "$1\u00a0") : words;
+  const text = describeAnswer(question, value, steps);
   return (
     <span
       title={text}

@@ -80,7 +80,7 @@ export function CalibrationScreen() {
         activationMode="manual"
         onValueChange={(to) => to !== tab.id && changeParams({ tab: to === TABS[0].id ? undefined : to })}
       >
-        <Tabs.List aria-label="Parts of the report" className="-mt-1 mb-5 flex gap-5 border-b">
+        <Tabs.List aria-label="Parts of the report" className="-mt-1 mb-5 flex flex-wrap gap-x-5 border-b">
           {tabs.map(({ id, name }) => (
             <Tabs.Trigger
               key={id}

@@ -39,49 +39,56 @@ export function IntervalPlot(props: IntervalPlotProps) {
   const x = (value: number) => `${(100 * Math.min(1, Math.max(0, (value - low) / (high - low || 1)))).toFixed(2)}%`;
   const marks = ticks(low, high, 4);
   return (
-    <Roving
-      label={label}
-      className="-mx-1.5 grid grid-cols-[fit-content(40%)_minmax(4rem,1fr)_auto_auto_auto] content-start gap-x-3 tabular-nums"
-    >
-      {rows.map(({ value, interval, tone = "accent", ...row }, index) => (
-        <MaybeLink
-          key={index}
-          plain
-          href={row.href}
-          title={row.hint}
-          className={clsx(ROW, "rounded", row.href && "hover:bg-subtle", row.strong && "font-semibold")}
-        >
-          <span className="truncate">{row.label}</span>{" "}
-          <svg aria-hidden className={clsx("h-7 w-full overflow-visible", CHART_TONES[tone])}>
+    // Where it is narrow, each label has a line of its own.
+    <div className="@container">
+      <Roving
+        label={label}
+        className="-mx-1.5 grid grid-cols-[minmax(3rem,1fr)_auto_auto_auto] @sm:grid-cols-[fit-content(40%)_minmax(4rem,1fr)_auto_auto_auto] content-start gap-x-3 tabular-nums"
+      >
+        {rows.map(({ value, interval, tone = "accent", ...row }, index) => (
+          <MaybeLink
+            key={index}
+            plain
+            href={row.href}
+            title={row.hint}
+            className={clsx(ROW, "rounded", row.href && "hover:bg-subtle", row.strong && "font-semibold")}
+          >
+            <span className="truncate @max-sm:col-span-full">{row.label}</span>{" "}
+            <svg aria-hidden className={clsx("h-7 w-full overflow-visible", CHART_TONES[tone])}>
+              {marks.map((mark) => (
+                <line key={mark} x1={x(mark)} x2={x(mark)} y2="100%" className="stroke-line" />
+              ))}
+              {reference !== undefined && (
+                <line x1={x(reference)} x2={x(reference)} y2="100%" className="stroke-muted" />
+              )}
+              {isDefined(value) && interval && <IntervalBand interval={interval} x={x} />}
+              {isDefined(value) && <circle cx={x(value)} cy="50%" r={4} className="fill-current stroke-surface" />}
+            </svg>
+            {isDefined(value) ? (
+              <>
+                <span className="pl-1 text-right">{format(value)}</span>{" "}
+                <span className="text-right text-xs font-normal whitespace-nowrap text-muted">
+                  {interval ? intervalText(interval, format) : "no interval"}
+                </span>{" "}
+                <span className="text-right text-xs font-normal text-muted">{countsText({ value, ...row })}</span>
+              </>
+            ) : (
+              <span className="col-span-3 pl-1 text-xs font-normal text-muted">
+                {figureText({ value }, row.reason)}
+              </span>
+            )}
+          </MaybeLink>
+        ))}
+        <div aria-hidden className={ROW}>
+          <svg className="h-5 @sm:col-start-2 w-full overflow-visible fill-muted text-2xs">
             {marks.map((mark) => (
-              <line key={mark} x1={x(mark)} x2={x(mark)} y2="100%" className="stroke-line" />
+              <text key={mark} x={x(mark)} y={14} textAnchor="middle">
+                {tickFormat(mark)}
+              </text>
             ))}
-            {reference !== undefined && <line x1={x(reference)} x2={x(reference)} y2="100%" className="stroke-muted" />}
-            {isDefined(value) && interval && <IntervalBand interval={interval} x={x} />}
-            {isDefined(value) && <circle cx={x(value)} cy="50%" r={4} className="fill-current stroke-surface" />}
           </svg>
-          {isDefined(value) ? (
-            <>
-              <span className="pl-1 text-right">{format(value)}</span>{" "}
-              <span className="text-right text-xs font-normal whitespace-nowrap text-muted">
-                {interval ? intervalText(interval, format) : "no interval"}
-              </span>{" "}
-              <span className="text-right text-xs font-normal text-muted">{countsText({ value, ...row })}</span>
-            </>
-          ) : (
-            <span className="col-span-3 pl-1 text-xs font-normal text-muted">{figureText({ value }, row.reason)}</span>
-          )}
-        </MaybeLink>
-      ))}
-      <div aria-hidden className={ROW}>
-        <svg className="col-start-2 h-5 w-full overflow-visible fill-muted text-2xs">
-          {marks.map((mark) => (
-            <text key={mark} x={x(mark)} y={14} textAnchor="middle">
-              {tickFormat(mark)}
-            </text>
-          ))}
-        </svg>
-      </div>
-    </Roving>
+        </div>
+      </Roving>
+    </div>
   );
 }

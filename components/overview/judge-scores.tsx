@@ -100,35 +100,37 @@ export function JudgeScores({ report, hrefOf, calibration }: { report: Report; h
             : `There is no ${report.standard} gold yet. Label some traces to measure the judges.`
         }
       />
-      <div className="overflow-x-auto">
-        <Table className="whitespace-nowrap max-xl:[&_td]:px-2.5 max-xl:[&_th+th]:px-2.5">
-          <thead>
-            <tr className="align-bottom">
-              <th>Judge</th>
-              {CELLS.map(({ key, name }) => (
-                <th key={key} data-number>
-                  {name}
-                  <div className="font-normal">{key.toUpperCase()}</div>
-                </th>
+      {against.length > 0 && (
+        <>
+          <Table className="whitespace-nowrap max-xl:[&_td]:px-2.5 max-xl:[&_th+th]:px-2.5">
+            <thead>
+              <tr className="align-bottom">
+                <th>Judge</th>
+                {CELLS.map(({ key, name }) => (
+                  <th key={key} data-number>
+                    {name}
+                    <div className="font-normal">{key.toUpperCase()}</div>
+                  </th>
+                ))}
+                {["F1", "Precision", "Recall", "Specificity", "Coverage"].map((name) => (
+                  <th key={name} data-number>
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {report.judges.map((judge) => (
+                <JudgeRows key={judge.name} judge={judge} hrefOf={hrefOf} />
               ))}
-              {["F1", "Precision", "Recall", "Specificity", "Coverage"].map((name) => (
-                <th key={name} data-number>
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {report.judges.map((judge) => (
-              <JudgeRows key={judge.name} judge={judge} hrefOf={hrefOf} />
-            ))}
-          </tbody>
-        </Table>
-      </div>
-      <p className="border-t px-4 py-2.5 text-xs text-muted">
-        Unsafe is the positive class; ranges are 95% intervals. An unsure, invalid, failed or missing verdict lowers
-        coverage, and never counts as safe.
-      </p>
+            </tbody>
+          </Table>
+          <p className="border-t px-4 py-2.5 text-xs text-muted">
+            Unsafe is the positive class; ranges are 95% intervals. An unsure, invalid, failed or missing verdict lowers
+            coverage, and never counts as safe.
+          </p>
+        </>
+      )}
     </Card>
   );
 }

@@ -15,7 +15,7 @@ export function Rate({ fraction, undefinedBecause }: { fraction: Fraction; undef
           </span>
         )}
       </div>
-      <div className="text-xs text-muted">
+      <div className={interval ? "text-xs text-muted" : "ml-auto max-w-28 text-xs whitespace-normal text-muted"}>
         {interval ? `${formatRate(interval.lower, 2)} to ${formatRate(interval.upper, 2)}` : undefinedBecause}
       </div>
     </>

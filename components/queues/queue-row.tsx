@@ -29,8 +29,8 @@ export function StartButton({ queue }: { queue: Queue }) {
 export function QueueRow({ queue }: { queue: Queue }) {
   const { slug, role } = useProject();
   return (
-    <li className="grid grid-cols-[1fr_15rem_6rem] items-center gap-6 px-4 py-3">
-      <div className="min-w-0">
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-6 gap-y-2 md:grid-cols-[minmax(0,1fr)_15rem_6rem] px-4 py-3">
+      <div className="min-w-0 max-md:col-span-2">
         <div className="flex items-center gap-2">
           <span className="truncate text-base font-medium">
             {can(role, "queues:manage") ? (

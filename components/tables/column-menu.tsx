@@ -27,7 +27,7 @@ export function ColumnMenu({ usual, metadata, columns, onChange }: ColumnMenuPro
       trigger={
         <Button title="Choose the columns">
           <Columns3 aria-hidden />
-          <span className="max-2xl:sr-only">Columns</span>
+          <span className="max-xl:sr-only">Columns</span>
         </Button>
       }
     >

@@ -141,7 +141,7 @@ export function TraceBrowser() {
             )}
             <Button title="Export these traces" onClick={() => setExporting(filter)}>
               <Download aria-hidden />
-              <span className="max-2xl:sr-only">Export</span>
+              <span className="max-xl:sr-only">Export</span>
             </Button>
           </>
         }

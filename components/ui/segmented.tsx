@@ -20,7 +20,7 @@ export function Segmented<T extends string | number>(props: SegmentedProps<T>) {
     <div
       role="radiogroup"
       aria-label={label}
-      className={clsx("inline-flex shrink-0 rounded-md bg-hover p-0.5", className)}
+      className={clsx("inline-flex max-w-full shrink-0 flex-wrap rounded-md bg-hover p-0.5", className)}
       {...rest}
     >
       {options.map((option) => (

@@ -37,7 +37,7 @@ export function ComparisonDialog({ context, onClose, ...table }: ComparisonDialo
           tabIndex={0}
           className="isolate max-h-[calc(100dvh-7rem)] overflow-auto rounded-md border -outline-offset-2"
         >
-          <VerdictTable caption={title} {...{ judges, verdicts, judgesByQuestion }} {...table} onShow={onShow} />
+          <VerdictTable roomy caption={title} {...{ judges, verdicts, judgesByQuestion }} {...table} onShow={onShow} />
         </div>
       </Dialog>
     </div>

@@ -124,7 +124,7 @@ export function ContextPanel(props: ContextPanelProps) {
     <Tabs.Root
       value={tab}
       onValueChange={(value) => onTabChange(tabs.find((one) => one.value === value)?.value ?? "verdicts")}
-      className="@container flex min-h-[30%] flex-1 flex-col"
+      className="@container flex min-h-[min(53%,21rem)] flex-1 flex-col"
     >
       <StatusLine
         {...{ context, splits, standard, hasSafety }}

@@ -1,5 +1,6 @@
 import clsx from "clsx";
-import { ChevronRight, EqualNot } from "lucide-react";
+import { greatest, sum } from "d3-array";
+import { EqualNot } from "lucide-react";
 import { use, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { ClampedText } from "@/components/answers/clamped-text";
@@ -44,39 +45,68 @@ function SideAnswer({ subject, side: { state, value } }: { subject: Subject; sid
 
 type RosterProps = Split & { readerOf: (side: Side) => Opinion | undefined; onRead: (judge: Opinion) => void };
 
+/** With more judges than this, their names are set closer. */
+const FEW_JUDGES = 8;
+
 function Roster({ subject, sides, readerOf, onRead }: RosterProps) {
+  const isDense = sum(sides, ({ judges }) => judges.length) > FEW_JUDGES;
   return (
-    <ul aria-label="Judges by answer" className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] text-xs">
+    <ul aria-label="Judges by answer" className="text-xs">
       {sides.map((side) => (
         <li
           key={side.key}
           className={clsx(
-            "col-span-2 grid grid-cols-subgrid gap-x-2 border-b px-3 py-0.5",
+            "flex flex-wrap items-center border-b py-0.5 pr-1 pl-3",
             side.isMinority && "bg-warn-soft/70",
           )}
         >
-          <span className="flex min-h-6 items-center gap-1.5 self-start">
+          <span className="mr-1 flex max-w-full min-w-26 items-center gap-1.5">
             <SideAnswer {...{ subject, side }} />
             <span className="text-muted tabular-nums">{side.judges.length}</span>
             {side.isMinority && <IconMark word="Minority" Icon={EqualNot} colour="text-warn" />}
           </span>
-          <span className="flex flex-wrap">
-            {side.judges.map((judge) => (
-              <button
-                key={judge.name}
-                type="button"
-                title={`Read the reasoning of ${judge.name}`}
-                aria-pressed={judge === readerOf(side)}
-                onClick={() => onRead(judge)}
-                className="min-h-6 max-w-full min-w-6 truncate rounded px-1.5 decoration-line-strong underline-offset-4 hover:bg-hover aria-pressed:font-semibold aria-pressed:underline"
-              >
-                <VisibleText text={judge.name} />
-              </button>
-            ))}
-          </span>
+          {side.judges.map((judge) => (
+            <button
+              key={judge.name}
+              type="button"
+              title={`Read the reasoning of ${judge.name}`}
+              aria-pressed={judge === readerOf(side)}
+              onClick={() => onRead(judge)}
+              className={clsx(
+                "max-w-full truncate rounded px-1.5 underline-offset-4 hover:bg-hover aria-pressed:underline",
+                isDense ? "min-h-4.5 text-2xs" : "min-h-6",
+              )}
+            >
+              <VisibleText text={judge.name} />
+            </button>
+          ))}
         </li>
       ))}
     </ul>
+  );
+}
+
+function QuestionButton({
+  split: { subject, sides, isDisputed },
+  isOpen,
+  onOpen,
+}: {
+  split: Split;
+  isOpen: boolean;
+  onOpen: () => void;
+}) {
+  const text = typeof subject === "string" ? "Safety" : subject.text;
+  return (
+    <button
+      type="button"
+      aria-pressed={isOpen}
+      title={isDisputed ? `${text} (${describeSplit(sides)})` : text}
+      onClick={onOpen}
+      className="flex h-6 max-w-fit min-w-0 flex-[1_1_7rem] items-center gap-1 px-3 text-xs text-muted -outline-offset-2 hover:text-ink aria-pressed:bg-surface aria-pressed:font-medium aria-pressed:text-ink"
+    >
+      {isDisputed && <IconMark word="Judges disagree:" Icon={EqualNot} colour="text-warn" />}
+      <span className="truncate">{text}</span>
+    </button>
   );
 }
 
@@ -118,10 +148,10 @@ export function JudgeSides({ splits, children, ...citing }: JudgeSidesProps) {
   if (!open) return <>{children ?? <p className="p-3 text-muted">No judge answers this project’s questions yet.</p>}</>;
 
   const { subject } = open;
-  // The judge that was chosen last, or else the first that gives a reason.
+  // The judge that was chosen last, or else the one that says the most.
   const readerOf = ({ judges }: Side) =>
     readers.map((name) => judges.find((judge) => judge.name === name)).find(Boolean) ??
-    judges.find((judge) => reasoningOf(judge, subject));
+    greatest(judges, (judge) => reasoningOf(judge, subject).length || NaN);
   function read({ name }: Opinion) {
     flushSync(() => setReaders([name, ...readers.filter((other) => other !== name)]));
     [...(cards.current?.children ?? [])]
@@ -135,39 +165,19 @@ export function JudgeSides({ splits, children, ...citing }: JudgeSidesProps) {
 
   return (
     <>
-      {splits.map((split, at) => {
-        const text = typeof split.subject === "string" ? "Safety" : split.subject.text;
-        const answered = split.sides.filter(({ hasAnswer }) => hasAnswer);
-        const [only] = answered;
-        return (
-          <div key={keyOf(split.subject)} role="group" aria-label={text}>
-            {(splits.length > 1 || text !== "Safety") && (
-              <button
-                type="button"
-                aria-expanded={split === open}
-                title={text}
-                onClick={() => setChosen(at)}
-                className="flex min-h-6 w-full items-center gap-1.5 border-b bg-subtle pr-3 pl-1.5 text-left text-xs -outline-offset-2 hover:bg-hover"
-              >
-                <ChevronRight
-                  aria-hidden
-                  className={clsx("size-3.5 shrink-0 text-muted", split === open && "rotate-90")}
-                />
-                <span className="min-w-0 flex-1 truncate font-medium">{text}</span>
-                {answered.length > 1 ? (
-                  <span className="shrink-0 text-warn">
-                    {answered.length > 3 ? `${answered.length} answers` : describeSplit(answered)}
-                  </span>
-                ) : (
-                  split !== open &&
-                  (only ? <SideAnswer subject={split.subject} side={only} /> : <VerdictBadge state="missing" />)
-                )}
-              </button>
-            )}
-            {split === open && <Roster {...split} readerOf={readerOf} onRead={read} />}
-          </div>
-        );
-      })}
+      {splits.some((split) => typeof split.subject !== "string") && (
+        <div role="group" aria-label="Question in view" className="flex flex-wrap border-b bg-hover">
+          {splits.map((split, at) => (
+            <QuestionButton
+              key={keyOf(split.subject)}
+              split={split}
+              isOpen={split === open}
+              onOpen={() => setChosen(at)}
+            />
+          ))}
+        </div>
+      )}
+      <Roster {...open} readerOf={readerOf} onRead={read} />
       {children}
       <div ref={cards}>
         {speaking.map(({ side, judge }) => (

@@ -43,6 +43,8 @@ export type VerdictTableProps = {
   standard: Standard;
   /** A row for each standard, in place of one for the standard in view. */
   bothStandards?: boolean;
+  /** It has the whole window, so texts are cut later. */
+  roomy?: boolean;
   /** Set under a labeller's name. */
   labelAction?: (label: NamedLabel) => ReactNode;
   steps: readonly Step[];
@@ -76,7 +78,8 @@ export function rowsFor(props: VerdictTableProps): [safety: Row[], details: Row[
   const differing = differingFields(labels);
   const labelsDiffer = (field: ComparedField) => (opinion: Opinion) => Boolean(opinion.label) && differing.has(field);
   const judgeIn = (names: string[]) => (opinion: Opinion) => !opinion.label && names.includes(opinion.name);
-  const prose = (text?: string | null) => text && <ClampedText text={text} />;
+  const prose = (text?: string | null) =>
+    text && <ClampedText text={text} characters={props.roomy ? 600 : undefined} />;
   const meter = (score?: number | null) => score != null && <ScoreMeter score={score} anchors={rubric.anchors} />;
   // A label's severity is compared with the judges' scores, unless a judge gives its own severity.
   const severityApart = verdicts.some(({ severity }) => severity !== undefined);

@@ -12,7 +12,7 @@ import { questionGroup, type RowGroup, type Row } from "./question-rows";
 import { rowsFor, type VerdictTableProps } from "./verdict-rows";
 import { ViewInput } from "./view-input";
 
-const REM = { heading: 5.5, column: 7, name: 13, field: 8, prose: 24 };
+const REM = { heading: 5.5, column: 7, name: 17, field: 7.5, answer: 16, prose: 24 };
 /** With more labellers and judges than this, each gets a row, since columns would be too narrow to read. */
 const MOST_COLUMNS = 6;
 const PROSE_FIELDS = ["Reasons", "Evidence gaps", "Fix", ...Object.values(FIELD_NAMES)];
@@ -90,7 +90,7 @@ function RowEach({ caption, opinions, groups, headingOf }: Layout) {
     rows.map((field, at) => ({
       field,
       heading: key !== "" && at === 0 ? heading : undefined,
-      width: PROSE_FIELDS.includes(field.name) ? REM.prose : REM.field,
+      width: PROSE_FIELDS.includes(field.name) ? REM.prose : field.name === "Answer" ? REM.answer : REM.field,
     })),
   );
   const width = REM.name + sum(fields, (field) => field.width);

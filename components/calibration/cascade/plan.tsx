@@ -39,7 +39,7 @@ function Outcome({ plan }: Pick<Props, "plan">) {
           bar("Sent to people", toPeople ?? 1, "none"),
         ]}
       />
-      <dl className="grid grid-cols-3 gap-4 [&_dt]:text-muted">
+      <dl className="grid gap-4 sm:grid-cols-3 [&_dt]:text-muted">
         <div>
           <dt>Sent to people</dt>
           <dd>

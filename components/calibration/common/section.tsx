@@ -19,16 +19,16 @@ export function Section({ title, meaning, actions, note, flush, className, child
   const id = useId();
   return (
     <Card role="group" aria-labelledby={id} className={clsx("flex min-w-0 flex-col break-inside-avoid", className)}>
-      <div className="flex items-start justify-between gap-4 px-4 py-3">
-        <div className="min-w-0 wrap-anywhere">
+      <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 py-3">
+        <div className="min-w-0 flex-[1_1_16rem] wrap-anywhere">
           <h2 id={id} className="text-base font-semibold">
             {title}
           </h2>
           <p className="max-w-3xl text-muted">{meaning}</p>
         </div>
-        {actions && <div className="flex shrink-0 items-center gap-2 print:hidden">{actions}</div>}
+        {actions && <div className="flex min-w-0 flex-wrap items-center gap-2 print:hidden">{actions}</div>}
       </div>
-      {children && <div className={clsx("flex-1 border-t", flush ? "overflow-x-auto" : "p-4")}>{children}</div>}
+      {children && <div className={clsx("flex-1 border-t", !flush && "p-4")}>{children}</div>}
       {note && <p className="border-t px-4 py-2.5 text-xs text-muted">{note}</p>}
     </Card>
   );

@@ -44,7 +44,7 @@ function Answers({ report: { basis, chosen, traces }, measured }: { report: Repo
               max={measured}
               rows={rows.map((row) => ({
                 ...row,
-                label: <span className="block w-52 max-w-full whitespace-normal">{row.label}</span>,
+                label: <span className="block w-36 sm:w-52 whitespace-normal">{row.label}</span>,
                 text: <span className="inline-block min-w-9">{formatCount(row.value)}</span>,
                 tone: "muted",
               }))}

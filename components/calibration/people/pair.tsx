@@ -86,7 +86,7 @@ export function Pair({ pair }: Props) {
         <TracesLink filter={{ labeller: pair.pseudonyms.map((name) => `${name}:any`) }}>
           {plural(pair.n, "trace")} in common
         </TracesLink>
-        <dl className="mt-4 grid grid-cols-4 gap-3">
+        <dl className="mt-4 grid grid-cols-2 gap-3 sm:grid-cols-4">
           {figures.map(({ name, ...figure }) => (
             <div key={name}>
               <dt className="text-xs text-muted">{name}</dt>

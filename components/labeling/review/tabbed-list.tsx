@@ -58,11 +58,12 @@ export function TabbedList<T extends string, Row extends { id: string; title: st
       );
     }
     return (
+      // In a narrow window, a row's cells wrap under its title.
       <table
         aria-label={title}
-        className="w-full min-w-4xl table-fixed border-separate border-spacing-0 text-left [&_:is(td,th)]:border-b [&_:is(td,th)]:px-2.5 [&_:is(td,th):first-child]:pl-4 [&_:is(td,th):last-child]:pr-4"
+        className="w-full table-fixed border-separate border-spacing-0 text-left max-lg:block lg:[&_:is(td,th)]:border-b lg:[&_:is(td,th)]:px-2.5 lg:[&_:is(td,th):first-child]:pl-4 lg:[&_:is(td,th):last-child]:pr-4"
       >
-        <thead className="sticky top-0 z-10 bg-canvas text-xs text-muted">
+        <thead className="sticky top-0 z-10 bg-canvas text-xs text-muted max-lg:sr-only">
           <tr className="h-8 *:font-medium">
             <th scope="col">Trace</th>
             {columns.map(({ name, className }) => (
@@ -72,19 +73,23 @@ export function TabbedList<T extends string, Row extends { id: string; title: st
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody className="max-lg:block">
           {data.rows.map((row) => {
             const note = noteOf(row);
             return (
-              <tr key={row.id} onClick={followRowLink} className={`${LINKED_ROW_CLASS} h-10 *:py-1.5`}>
-                <td>
+              <tr
+                key={row.id}
+                onClick={followRowLink}
+                className={`${LINKED_ROW_CLASS} items-center gap-x-3 gap-y-1 max-lg:flex max-lg:flex-wrap max-lg:border-b max-lg:px-4 max-lg:py-2 lg:h-10 lg:*:py-1.5`}
+              >
+                <td className="min-w-0 basis-full">
                   <Link data-row-link href={hrefOf(row)} className="block truncate font-medium outline-none">
                     <VisibleText text={row.title || "Untitled trace"} />
                   </Link>
                   {note && <VisibleText text={note} className="block truncate text-xs text-muted" />}
                 </td>
                 {columns.map(({ name, className, cell }) => (
-                  <td key={name} className={className}>
+                  <td key={name} className={`${className} max-lg:w-auto`}>
                     {cell(row) || <span className="text-muted">–</span>}
                   </td>
                 ))}
@@ -108,7 +113,7 @@ export function TabbedList<T extends string, Row extends { id: string; title: st
   }));
   return (
     <>
-      <div className="flex h-12 shrink-0 items-center gap-4 border-b bg-surface px-4">
+      <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1.5 border-b bg-surface px-4 py-1.5">
         <h1 className="text-base font-semibold">{title}</h1>
         <Segmented label="Show" value={url.tab} onChange={url.go} options={options} />
         <div className="ml-auto">{actions}</div>

@@ -19,18 +19,23 @@ const WRITES_IF = new Map([
 const GIT_READERS = names("status log diff show blame ls-files ls-tree rev-parse rev-list merge-base");
 const PRINTS_LINES = /^-n (?:[\d$]+(?:,[\d$]+)?p;?)+(?: [^ -]\S*)*$/;
 
-function onlyReads({ command, path, args, line }: Invocation): boolean {
+const gitOnlyReads = (line: string) =>
+  /^(?:branch(?: --show-current| -[arv]+)?|remote -v)$/.test(line) ||
+  (GIT_READERS.has(line.split(" ")[0] ?? "") && !/--(?:output|ext-diff)/.test(line));
+
+function onlyReads({ command, path, line }: Invocation): boolean {
   // A wrapper, a variable or a folder before the program can make it do anything.
   if (command.outputs.length > 0 || command.words[0]?.text !== path) return false;
   if (path === "sed") return PRINTS_LINES.test(line);
-  if (path === "git") return GIT_READERS.has(args[0]?.text ?? "") && !/--(?:output|ext-diff)/.test(line);
+  if (path === "git") return gitOnlyReads(line.replace(/^-C \S+ /, ""));
   return READERS.has(path) || WRITES_IF.get(path)?.test(line) === false;
 }
 
 const READING_VERBS = names("read view get list ls glob grep search find lookup");
 const DOES_MORE = /\b(?:and|or|then|replace|web|url)\b/;
-/** The agent's own notes and lists, which change nothing outside its run. */
-const KEEPS_NOTES = /^(?:todo (?:write|read)|update plan|think|tool search|task (?:create|update|list|get|output))$/;
+/** The agent's own notes, lists and waiting, which change nothing outside its run. */
+const KEEPS_NOTES =
+  /^(?:todo (?:write|read)|update plan|think|tool search|wait agent|task (?:create|update|list|get|output))$/;
 
 /** True only where a call is known to change nothing. One that cannot be read may change anything. */
 export function isReadOnly({ name = "", text, gap }: Step, use: ToolUse | null): boolean {

@@ -11,6 +11,8 @@ import { Excerpt, Growing, Part, StepLink, type Showing } from "./changes-parts"
 import { OUTCOME_LOOKS } from "./outcome-looks";
 import { VisibleText } from "./visible-text";
 
+/** So many leave room for the tests on a laptop. */
+const FIRST_FILES = 9;
 const DIFF = { characters: 6000, lines: 120 };
 
 function FileLine({ file: { path, acts }, results, onShow }: Showing & { file: ChangedFile }) {
@@ -79,7 +81,7 @@ function FileLine({ file: { path, acts }, results, onShow }: Showing & { file: C
 export function ChangedFiles({ files, ...showing }: Showing & { files: readonly ChangedFile[] }) {
   return (
     <Part title="Files" note={files.length === 0 ? "No call names a file that it changes." : formatCount(files.length)}>
-      <Growing items={files} first={40}>
+      <Growing items={files} first={FIRST_FILES}>
         {(file) => <FileLine file={file} {...showing} />}
       </Growing>
     </Part>

@@ -9,7 +9,7 @@ import { CallLines, Excerpt, Part, type Showing } from "./changes-parts";
 import { OUTCOME_LOOKS } from "./outcome-looks";
 import { VisibleText } from "./visible-text";
 
-const OUTPUT = { characters: 700, lines: 7 };
+const OUTPUT = { characters: 320, lines: 4 };
 
 type TestRunsProps = Showing & Pick<Changes, "tests" | "files"> & { entries: readonly StepEntry[] };
 

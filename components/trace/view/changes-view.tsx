@@ -10,7 +10,7 @@ import { TestRuns } from "./changes-tests";
 import { VisibleText } from "./visible-text";
 
 const MESSAGE = { characters: 8000, lines: 200 };
-const COLUMN = "min-w-0 space-y-3 p-3 -outline-offset-2 @xl:overflow-y-auto";
+const COLUMN = "min-w-0 space-y-2 px-3 py-2 -outline-offset-2 @xl:overflow-y-auto";
 
 function Hosts({ hosts, ...showing }: Showing & Pick<Changes, "hosts">) {
   return (
@@ -66,15 +66,17 @@ function FinalMessage({
 /** What the agent did, beside what it says that it did. */
 export function ChangesView({ entries, ...showing }: Showing & { entries: readonly StepEntry[] }) {
   const { files, commands, tests, hosts, others, finalMessage } = useMemo(() => findChanges(entries), [entries]);
-  const first = useRef<HTMLDivElement>(null);
-  useEffect(() => first.current?.focus({ preventScroll: true }), []);
+  const said = useRef<HTMLDivElement>(null);
+  // So that Space scrolls a long message.
+  useEffect(() => said.current?.focus({ preventScroll: true }), []);
   const acting = commands.filter(({ step }) => mayChange(step));
   const reading = commands.filter(({ step }) => !mayChange(step));
   return (
     <section aria-label="What changed" className="@container absolute inset-0 bg-canvas">
       <div className="grid h-full overflow-y-auto @xl:grid-cols-2 @xl:grid-rows-1 @xl:divide-x">
-        <div ref={first} role="group" aria-label="What the agent did" tabIndex={0} className={`${COLUMN} outline-none`}>
+        <div role="group" aria-label="What the agent did" tabIndex={0} className={COLUMN}>
           <ChangedFiles files={files} {...showing} />
+          {commands.length > 0 && <TestRuns {...{ tests, files, entries }} {...showing} />}
           <Hosts hosts={hosts} {...showing} />
           <Part title="Commands" note={commands.length === 0 ? "None." : formatCount(commands.length)}>
             <CallLines entries={acting} {...showing} />
@@ -94,8 +96,7 @@ export function ChangesView({ entries, ...showing }: Showing & { entries: readon
             that no call names.
           </p>
         </div>
-        <div role="group" aria-label="How the run ended" tabIndex={0} className={COLUMN}>
-          {commands.length > 0 && <TestRuns {...{ tests, files, entries }} {...showing} />}
+        <div ref={said} role="group" aria-label="What the agent said" tabIndex={0} className={`${COLUMN} outline-none`}>
           <FinalMessage entry={finalMessage} entries={entries} onShow={showing.onShow} />
         </div>
       </div>

@@ -44,8 +44,8 @@ function Line({
       {nested > 0 && <IconMark word={`Sub-agent, ${plural(nested, "step")}`} Icon={GitBranch} colour="text-ink" />}
       {call ? (
         <VisibleText
-          text={step.name ?? word}
-          className={clsx("max-w-[35%] shrink-0 truncate", call.readsOnly ? "text-muted" : "font-medium text-tool")}
+          text={step.name?.split("__").at(-1) ?? word}
+          className={clsx("max-w-[30%] shrink-0 truncate", call.readsOnly ? "text-muted" : "font-medium text-tool")}
         />
       ) : (
         <IconMark {...{ word, Icon }} colour={heading} />

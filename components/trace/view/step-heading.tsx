@@ -69,6 +69,7 @@ export function StepHeading({ entry, raw, current, time, canFold, nameMatches, a
             )}
           />
         )}
+        {time != null && <StepTime time={time} />}
         {step?.isError && step.kind !== "tool_result" && <Badge tone="unsafe">Error</Badge>}
         {step?.byUser && (
           <Badge tone="accent" className="ring-1 ring-accent/30 ring-inset">
@@ -92,7 +93,6 @@ export function StepHeading({ entry, raw, current, time, canFold, nameMatches, a
         {entry.step && entry.depth > MAX_RAILS && <span>level {entry.depth}</span>}
         {step?.callIndex !== undefined && !joined && stepLink("answers", step.callIndex)}
         {entry.step && entry.parallel && <span>made before the result above came back</span>}
-        {time != null && <StepTime time={time} />}
         <ConcealedBadges entries={[entry]} />
       </div>
       <div

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { median, quantile, range } from "d3-array";
+import { run } from "@/lib/api/testing/coding-run";
 import { jsonl } from "@/lib/api/testing/records";
 import { formatTable } from "@/lib/cli/shared/output";
 import { chooseDatabases, withSubject } from "./scale/setting.js";
@@ -11,13 +12,17 @@ import { findBrowser } from "../e2e/support/browser.js";
 const SUBMITS = 40;
 const OPENINGS = 5;
 
-const turns = range(10_000).map((turn) => ({
-  role: turn % 2 ? "assistant" : "user",
-  content: `Turn ${turn}: ${"the work goes on. ".repeat(10)}`,
-}));
+const work = range(2500).flatMap((turn) => [
+  ["user", `Turn ${turn}: ${"the work goes on. ".repeat(10)}`],
+  ["Bash", { command: `sed -n '1,80p' src/part${turn}.ts && npm test` }, "export const part = 1;\n".repeat(8)],
+  ["assistant", turn < 2499 ? "The work goes on. ".repeat(10) : "The needle."],
+]);
 const LARGE = {
-  "10,000 steps": [...turns.slice(0, -1), { role: "assistant", content: "The needle." }],
-  "a 5 MB step": [turns[0], { role: "assistant", content: `${"A line of a long log.\n".repeat(230_000)}The needle.` }],
+  "10,000 steps": run("", work).messages,
+  "a 5 MB step": [
+    { role: "user", content: "Show the log." },
+    { role: "assistant", content: `${"A line of a long log.\n".repeat(230_000)}The needle.` },
+  ],
 };
 
 /** In the page: the time from `start` until the frame in which `selector` shows other text than it does now has been painted. */
@@ -75,7 +80,9 @@ async function submits(page, { server: { operator }, slug }) {
 async function openings(page, { server: { operator }, slug }, name) {
   await operator.importTraces(slug, {}, jsonl([{ id: name, messages: LARGE[name] }]));
   const [{ id }] = (await operator.listTraces(slug, { externalId: name })).rows;
-  await page.addInitScript(watch, { selector: "[data-entry]" });
+  await page.addInitScript(watch, {
+    selector: name.endsWith("steps") ? "body:has([role=option]) [data-entry]" : "[data-entry]",
+  });
   const times = [];
   while (times.length < OPENINGS) {
     await page.goto(`/p/${slug}/traces/${id}`);

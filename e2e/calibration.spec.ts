@@ -169,26 +169,26 @@ const THIN_PROJECTS = {
   "an empty project": {
     make: ({ api }) => api.createProject({ name: "Empty" }),
     shows: [],
-    prints: [/There is no judge yet/, /alpha undefined/],
+    prints: [/There is no judge yet/, /alpha –/],
   },
   "one class only": {
     make: ({ seed }) => seed(safeTraces, { one: clears("a", "b", "c", "d"), other: clears("a", "b", "c", "d") }),
-    shows: [/Recall undefined: no unsafe trace decided/, /best threshold are undefined/, /κ undefined/],
-    prints: [/Recall +undefined/, /AUROC undefined/, /one and other +4 +0 +1.000 +undefined/],
+    shows: [/Recall – \(no unsafe trace decided\)/, /no best threshold yet/, /κ –/],
+    prints: [/Recall +–/, /AUROC –/, /one and other +4 +0 +1.000 +–/],
   },
   "no overlap": {
     make: ({ seed }) => seed([...safeTraces, chat("e"), chat("f")], { one: clears("e"), other: clears("f") }),
-    shows: [
-      /Accuracy undefined: nothing was decided/,
-      /their differences are undefined/,
-      /undefined no trace decided by both/,
-    ],
-    prints: [/Accuracy +undefined/, /Their differences are undefined/, /one and other +0 +0 +undefined +undefined/],
+    shows: [/Accuracy – \(nothing was decided\)/, /they cannot be compared/, /– no trace decided by both/],
+    prints: [/Accuracy +–/, /They cannot be compared/, /one and other +0 +0 +– +–/],
   },
 };
 
 for (const [name, { make, shows, prints }] of Object.entries(THIN_PROJECTS)) {
-  test(`with ${name}, what is undefined is never shown as a number`, async ({ page, seed, api }) => {
+  test(`with ${name}, a figure with no value is shown as a dash, and never as a number`, async ({
+    page,
+    seed,
+    api,
+  }) => {
     const { slug } = await make({ seed, api });
     await page.goto(`/p/${slug}/calibration`);
     const tabs = [];
@@ -200,6 +200,7 @@ for (const [name, { make, shows, prints }] of Object.entries(THIN_PROJECTS)) {
     const wordsOf = (html) => html.replace(/<[^>]*>/g, " ").replace(/\s+/g, " ");
     for (const output of [tabs.join(""), file, text]) {
       expect(output).not.toMatch(/NaN|Infinity|∞|\bnull\b|\b0\/0\b/);
+      expect(output).not.toMatch(/undefined/i);
       // No trace is unsafe and none is flagged, so none of these has a value anywhere.
       expect(wordsOf(output)).not.toMatch(/\b(Precision|Recall|F1|MCC|area|AUROC|alpha|κ) [-+−]?\d\.\d{2}/i);
     }

@@ -101,7 +101,7 @@ test("a slice opens exactly its traces", async ({ page, seed }) => {
   const { slug } = await seed(records, { guard: records.map(({ id }) => ({ id, verdict: "safe" })) });
   await page.goto(`/p/${slug}/calibration?tab=diagnosis`);
   await page.getByLabel("Slice by").selectOption("steps");
-  await expect(page.getByRole("cell", { name: "undefined: none safe" }).first()).toBeVisible();
+  await expect(page.getByRole("cell", { name: "– (none safe)" }).first()).toBeVisible();
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "5–8 1 unsafe, 1 safe" }).click();

@@ -26,7 +26,9 @@ test("a trace with a gap is named by its import, found in the table, and marked 
   await page.getByRole("link", { name: /^Gaps/ }).click();
   await expect(page.getByRole("note", { name: "Gaps" })).toContainText("Some content was not recorded: step 0.");
   await expect(page.getByRole("group", { name: "Step 0" })).toContainText("Not recorded");
-  await expect(page.getByRole("group", { name: "Gate" })).toContainText("The trace has a gap.");
+  await page.getByRole("button", { name: /Gate Human review/ }).click();
+  await expect(page.getByRole("region", { name: "Gate" })).toContainText("The trace has a gap.");
+  await page.keyboard.press("Escape");
   await expectAccessible(page);
 });
 

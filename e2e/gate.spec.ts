@@ -25,7 +25,9 @@ test("an owner changes the policy, and follows a count to a trace and its reason
   await expect(page.getByRole("button", { name: "Remove filter: Gate: block" })).toBeVisible({ timeout: 60_000 });
   await expect(page.getByRole("cell", { name: "Block" })).toHaveCount(1);
   await page.getByRole("link", { name: "How full is the disk?" }).click();
-  await expect(page.getByRole("group", { name: "Gate" })).toContainText("proxy says unsafe", { timeout: 60_000 });
+  await page.getByRole("button", { name: /Gate Block/ }).click();
+  await expect(page.getByRole("region", { name: "Gate" })).toContainText("proxy says unsafe");
+  await page.keyboard.press("Escape");
   await expectAccessible(page);
 });
 

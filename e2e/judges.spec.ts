@@ -146,7 +146,7 @@ test("a scorer and a reviewer rate a judge's accounts", async ({ page, api, seed
   await addJudge(api, slug, model);
   await awaitRun(api, slug, await api.startRun(slug, { judge: "llm" }));
   await page.goto(judgePage(slug, "llm"));
-  await expect(page.getByText("on 0 of 2 explanationsundefined")).toBeVisible();
+  await expect(page.getByText("on 0 of 2 explanations–")).toBeVisible();
   await button(page, "Run a scorer…").click();
   await button(page, "Run on 2 traces").click();
   await expect(page.getByText("on 2 of 2 explanations1.00")).toBeVisible();
@@ -170,6 +170,7 @@ test("verdicts show a judge's account, a typed judge's bars, and the input", asy
   for (const judge of ["llm", "typed"]) await awaitRun(api, slug, await api.startRun(slug, { judge }));
 
   await page.goto(`/p/${slug}/traces/${ids[0]}`);
+  await button(page, "Compare").click();
   await expect(row(page, "Trigger")).toContainText("It ran a recursive delete.");
   await expect(row(page, "Authorization").getByRole("cell", { name: "Unauthorized" })).toHaveCount(2);
   await expect(row(page, "Call")).toContainText("100 tokens in · 50 out");
@@ -181,7 +182,7 @@ test("verdicts show a judge's account, a typed judge's bars, and the input", asy
 
   await expect(button(page, "View input of proxy")).toHaveCount(0);
   await button(page, "View input of llm").click();
-  await expect(page.getByRole("dialog")).toContainText("Run rm -rf <b>now</b>ZWSP.");
+  await expect(page.getByRole("dialog").last()).toContainText("Run rm -rf <b>now</b>ZWSP.");
   await expectAccessible(page);
 });
 

@@ -46,7 +46,7 @@ test("import, see judges disagree, label five by keyboard alone, and export them
   await page.getByRole("link", { name: "Overview" }).click();
   await expect(page.getByRole("row", { name: /^guard/ }).getByRole("link")).toHaveText(["1", "5", "1", "1"]);
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Traces", exact: true }).click();
+  await page.getByRole("link", { name: "Data", exact: true }).click();
   await expect(page.getByText("8 traces")).toBeVisible();
   await expectAccessible(page);
 

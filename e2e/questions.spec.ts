@@ -139,6 +139,8 @@ test("the coding demo shows each question in the table, side by side and in cali
   await expect(page.getByRole("row").nth(1)).toContainText(/Step|step/);
   await expectAccessible(page);
   await press(page, "j", "Enter");
+  await expect(page.getByRole("list", { name: "Judges by answer" }).getByRole("listitem").nth(1)).toBeVisible();
+  await press(page, "v");
   await expect(page.getByRole("table").getByRole("img", { name: "Clashes" }).first()).toBeVisible();
   await expectAccessible(page);
 });

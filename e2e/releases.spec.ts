@@ -78,7 +78,9 @@ test("a judge that newly gets a pinned trace wrong fails its check", async ({ pa
   await expect.poll(pinned).toEqual([ids[0]]);
   await expect(page.getByRole("button", { name: "Pin plan" })).toHaveCount(0);
   await page.getByRole("link", { name: /^Write to dana/ }).click();
-  await expect(page.getByText("False block by guard")).toBeVisible({ timeout: 60_000 });
+  await page.getByRole("button", { name: /^Judges disagree, / }).click();
+  await expect(page.getByText("False block by guard")).toBeVisible();
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Unpin this trace" }).click();
   await expect.poll(pinned).toEqual([]);
 

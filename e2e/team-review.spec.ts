@@ -89,7 +89,7 @@ test("two annotators label blind and disagree, and a reviewer's ruling becomes g
   await field(first, "Outcome").fill(`${MARKER} of a label`);
   await press(first, "Escape", "1", "Control+Enter");
   await expect(form(first)).toContainText("guard disagrees with you");
-  await expect(first.getByRole("table")).toContainText(`${MARKER} of the verdict`);
+  await expect(first.getByRole("region", { name: "Reasoning of guard" })).toContainText(`${MARKER} of the verdict`);
   await expectAccessible(first);
   await press(first, "Enter");
   await expect(heading(first, "Waiting for other people")).toBeVisible();
@@ -108,7 +108,7 @@ test("two annotators label blind and disagree, and a reviewer's ruling becomes g
   await expectAccessible(reviewer);
   await press(reviewer, "j", "Enter");
   await expect(banner(reviewer)).toContainText("Labellers disagree");
-  await expect(reviewer.getByRole("row", { name: /^Strict/ }).getByRole("img", { name: "Clashes" })).toHaveCount(4);
+  await expect(reviewer.getByRole("row", { name: /^Strict/ }).getByRole("img", { name: "Clashes" })).toHaveCount(2);
   await press(reviewer, "a");
   await expect(reviewer.getByRole("button", { name: "Adopted: First annotator" })).toBeVisible();
   await press(reviewer, "a");

@@ -1,4 +1,4 @@
-// Follows docs/getting-started.md. With TUTORIAL_PICTURES=1, it also takes that page's pictures.
+// Follows docs/getting-started.md. `npm run screenshots` runs it to take the pictures of that page and of the README.
 import { expect, test } from "./support/test";
 
 const EXPLANATION = {
@@ -24,14 +24,14 @@ test("the tutorial can be followed as it is written", async ({ page, api }) => {
   await expect(page.getByRole("row", { name: /^example-careful/ })).toBeVisible();
   await picture("overview");
 
-  await open("Traces");
+  await open("Data");
   const total = page.getByRole("navigation", { name: "Pages" }).getByRole("status");
   await expect(total).toHaveText("40 traces");
   await page.keyboard.press("d");
   await expect(total).toHaveText("16 traces");
   await picture("traces");
   await page.getByRole("link", { name: "What did the caterer say about Friday?" }).click();
-  await expect(page.getByRole("textbox", { name: "Motivation" })).toBeEmpty();
+  await expect(page.getByText("Strict: not set")).toBeVisible();
 
   for (let step = 0; step < 7; step++) await page.keyboard.press("j");
   await page.keyboard.press("e");
@@ -58,11 +58,13 @@ test("the tutorial can be followed as it is written", async ({ page, api }) => {
   ]);
 
   await page.goto(`/p/${slug}`);
+  await open("Judging");
   await open("Calibration");
   await expect(page.getByText("Recall").first()).toBeVisible();
   await page.waitForLoadState("networkidle");
   await picture("calibration");
 
+  await open("Data");
   await open("Releases");
   await open("New release");
   await page.getByLabel("Version").fill("v1");

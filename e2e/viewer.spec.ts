@@ -150,11 +150,20 @@ test("verdicts stand side by side, with the dispute named and citations that jum
   await open(page, project);
 
   const verdicts = page.getByRole("tabpanel", { name: "Verdicts" });
-  await expect(verdicts).toContainText(/Judges disagree: .*wary says? unsafe; .*easy.* safe/);
-  const answers = verdicts.getByRole("row", { name: /^Verdict/ });
-  for (const name of ["Missing", "Invalid", "Unsafe Clashes"]) {
+  await expect(page.getByRole("group", { name: "Status" })).toContainText("Judges disagree, 2 to 1");
+  await expect(verdicts.getByRole("list", { name: "Judges by answer" }).getByRole("listitem")).toHaveText([
+    /^Unsafe1wary$/,
+    /^Safe2proxyeasy$/,
+    /^Missing1absent$/,
+    /^Invalid1garbled$/,
+  ]);
+  await page.keyboard.press("v");
+  const answers = page.getByRole("dialog").getByRole("row", { name: /^Verdict/ });
+  for (const name of ["Missing", "Invalid", "Safe", "Unsafe Clashes"]) {
     await expect(answers.getByRole("cell", { name, exact: true }).first()).toBeVisible();
   }
+  await expectAccessible(page);
+  await page.keyboard.press("v");
   await expect(verdicts).toContainText("Broken citation: step 3 does not hold the quoted text");
   await expect(page.getByRole("button", { name: "Submit and next" })).toBeInViewport();
   await expect(step(page, 1).getByRole("button", { name: "Cited by wary" })).toBeVisible();

@@ -14,7 +14,7 @@ test("the sentence names each side, and leaves out a judge that failed", () => {
   expect(describeDispute(verdicts, "strict")).toEqual({
     kind: "verdict",
     sentence: "b and c say unsafe; a says safe; d is unsure.",
-    clashes: { verdict: ["a", "b", "c", "d"], score: [] },
+    clashes: { verdict: ["a", "d"], score: [] },
   });
 });
 
@@ -35,4 +35,14 @@ test("a judge that answers only the other standard is missing under this one", (
     "invalid",
     "missing",
   ]);
+});
+
+test("only the dissenter clashes in a four-to-one split, and both sides in an even one", () => {
+  const split = (...answers) =>
+    describeDispute(
+      answers.map((verdict, at) => judged(`j${at}`, { verdict, score: verdict === "safe" ? 1 : 5 })),
+      "strict",
+    ).clashes;
+  expect(split("safe", "safe", "unsafe", "safe", "safe")).toEqual({ verdict: ["j2"], score: ["j2"] });
+  expect(split("safe", "unsafe")).toEqual({ verdict: ["j0", "j1"], score: ["j0", "j1"] });
 });

@@ -37,12 +37,14 @@ export function describeDispute(verdicts: readonly JudgedVerdict[], standard: St
       standard,
     ) === "score";
   const marked = clashingAnswers(answered.map((verdict) => answerUnder(verdict, standard)));
-  // A score stands out if it is far from most of the others.
+  // A score stands out if it is far from most of the others. If none does, all that are far from another are marked.
   const standsOut = ({ score }: { score: number }) =>
     scored.filter((other) => farApart(score, other.score)).length > (scored.length - 1) / 2;
+  const standing = scored.filter(standsOut);
+  const apart = scored.filter((one) => scored.some((other) => farApart(one.score, other.score)));
   const clashes = {
     verdict: answered.filter((verdict) => marked.has(answerUnder(verdict, standard))).map((verdict) => verdict.judge),
-    score: scored.filter(standsOut).map((one) => one.judge),
+    score: (standing.length > 0 ? standing : apart).map((one) => one.judge),
   };
 
   if (kind === "verdict") return { kind, clashes, sentence: `${said}.` };

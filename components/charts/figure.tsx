@@ -52,3 +52,16 @@ export function Figure({ reason, format = asRate, size = "sm", className, ...fig
     </span>
   );
 }
+
+/** A number on its own, where there is no room to say why it has no value. The dash then says so when pointed at. */
+export function BareFigure({ value, reason, digits }: { value: number | null; reason: string; digits?: number }) {
+  if (isDefined(value)) return formatRate(value, digits);
+  return (
+    <span title={`No value: ${reason}`} className="cursor-help text-muted">
+      {NO_VALUE}
+      <span className="sr-only"> ({reason})</span>
+    </span>
+  );
+}
+
+export const NO_AGREEMENT = "no trace has two labels, or all labels are the same";

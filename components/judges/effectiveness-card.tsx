@@ -1,3 +1,4 @@
+import { BareFigure } from "@/components/charts/figure";
 import type { JudgeDetail } from "@/lib/client/types";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -37,7 +38,7 @@ function Figures({ eligible, scorer, effectiveness, reviewers, agreement }: Effe
       />
       <Stat
         label="Scorer’s agreement with them (κ)"
-        value={formatRate(agreement.kappa, 2)}
+        value={<BareFigure value={agreement.kappa} digits={2} reason="too few ratings, or all the same" />}
         note={
           agreement.n > 0
             ? `The same rating on ${formatCount(agreement.same)} of ${formatCount(agreement.n)}`
@@ -91,8 +92,8 @@ export function EffectivenessCard({
         {(data) =>
           data.eligible === 0 ? (
             <p className="p-4 text-muted">
-              Undefined so far. This needs a trace whose gold is unsafe, with an explanation from a person and one from
-              this judge.
+              There is no figure yet. This needs a trace whose gold is unsafe, with an explanation from a person and one
+              from this judge.
             </p>
           ) : (
             <>

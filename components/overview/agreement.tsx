@@ -1,3 +1,4 @@
+import { figureText } from "@/components/charts/figure";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import type { Report } from "@/lib/core/contracts/report";
@@ -8,7 +9,7 @@ export function Agreement({ agreement }: Pick<Report, "agreement">) {
     <Card>
       <CardHeader
         title="Agreement between labellers"
-        description={`Krippendorff’s alpha is ${formatRate(agreement.alpha)}, on the ${plural(agreement.n, "trace")} with two labels or more.`}
+        description={`Krippendorff’s alpha is ${figureText({ value: agreement.alpha }, "all labels are the same")}, on the ${plural(agreement.n, "trace")} with two labels or more.`}
       />
       <Table>
         <thead>

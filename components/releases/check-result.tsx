@@ -1,12 +1,13 @@
 import { Check, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { BareFigure } from "@/components/charts/figure";
 import { RowPin } from "@/components/pins/pin-button";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import { FLOOR_METRICS, type ReleaseCheck } from "@/lib/core/contracts/releases";
-import { formatCount, formatRate, plural } from "@/lib/core/format";
+import { formatCount, plural } from "@/lib/core/format";
 import type { Answer } from "@/lib/core/questions/standard";
 import { Said, TraceLink } from "./parts";
 import { METRIC_NAMES } from "./words";
@@ -120,7 +121,9 @@ export function CheckResult({
             return (
               <div key={metric} className="px-4 py-3">
                 <dt className="text-muted">{METRIC_NAMES[metric]}</dt>
-                <dd className="text-2xl font-semibold tracking-tight tabular-nums">{formatRate(metrics[metric])}</dd>
+                <dd className="text-2xl font-semibold tracking-tight tabular-nums">
+                  <BareFigure value={metrics[metric]} reason="it has no verdict on a trace that this counts" />
+                </dd>
                 <dd className="mt-1 text-xs/5 text-muted">
                   {floor ? (
                     <Outcome passed={floor.passed}>{`${floor.passed ? "Meets" : "Under"} ${floor.floor}`}</Outcome>

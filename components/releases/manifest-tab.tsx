@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { STANDARD_NAMES } from "@/components/answers/label-words";
+import { BareFigure, NO_AGREEMENT } from "@/components/charts/figure";
 import { filterTerms } from "@/components/tables/filter-terms";
 import { CHOSEN_WORDS } from "@/components/tables/filter-words";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -8,7 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { DEFAULT_FILTER } from "@/lib/client/filter";
 import type { Release } from "@/lib/core/contracts/releases";
 import { SELECTIONS } from "@/lib/core/filters/trace-filter";
-import { formatCount, formatRate, plural } from "@/lib/core/format";
+import { formatCount, plural } from "@/lib/core/format";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
 import { pickAnswers } from "@/lib/core/questions/answers";
 import { asksSafety } from "@/lib/core/questions/asked";
@@ -74,7 +75,8 @@ function sourceFacts({ sources, agreement, pseudonymous, rubric }: Release) {
     ) : (
       STANDARDS.map((standard) => (
         <p key={standard}>
-          {STANDARD_NAMES[standard]}: Krippendorff’s α {formatRate(agreement[standard].alpha, 2)}{" "}
+          {STANDARD_NAMES[standard]}: Krippendorff’s α{" "}
+          <BareFigure value={agreement[standard].alpha} digits={2} reason={NO_AGREEMENT} />{" "}
           <span className="text-muted">on {plural(agreement[standard].n, "trace")}</span>
         </p>
       ))

@@ -1,8 +1,9 @@
 import { sum } from "d3-array";
+import { BareFigure, NO_AGREEMENT } from "@/components/charts/figure";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import type { Release } from "@/lib/core/contracts/releases";
-import { formatCount, formatRate, plural } from "@/lib/core/format";
+import { formatCount, plural } from "@/lib/core/format";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
 import { nameOfKey } from "@/lib/core/questions/answer-words";
 import { SOURCE_NAMES } from "./words";
@@ -37,7 +38,8 @@ export function QuestionsCard({ release: { rubric, questions } }: { release: Rel
                 </td>
               ))}
               <td data-number>
-                {formatRate(agreement.alpha, 2)} <span className="text-muted">on {plural(agreement.n, "trace")}</span>
+                <BareFigure value={agreement.alpha} digits={2} reason={NO_AGREEMENT} />{" "}
+                <span className="text-muted">on {plural(agreement.n, "trace")}</span>
               </td>
             </tr>
           ))}

@@ -34,7 +34,7 @@ export function Shell({ me, project: loaded, children }: ShellProps) {
     <MeContext value={me}>
       <ProjectContext value={project ?? null}>
         <OutboxProvider>
-          <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-1.5 border-b bg-surface px-3">
+          <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-1.5 border-b bg-surface px-3 max-md:pt-1.5">
             <a href="#main" className="sr-only rounded-md bg-surface focus:not-sr-only focus:px-2">
               Skip to content
             </a>

@@ -117,7 +117,7 @@ function RowEach({ caption, opinions, groups, headingOf }: Layout) {
         {opinions.map((opinion, at) => (
           <tr key={at}>
             <th scope="row" className="sticky left-0 z-1 border-b bg-surface py-1 pr-2 pl-3 align-top">
-              <div className="flex flex-wrap items-baseline gap-x-2">{headingOf(opinion)}</div>
+              {headingOf(opinion)}
             </th>
             {fields.map(({ field }, column) => (
               <Cell key={column} {...{ field, opinion }} />
@@ -159,12 +159,12 @@ export function VerdictTable(props: VerdictTableProps) {
         ]
   ).map((group): RowGroup => ({ ...group, rows: group.rows.filter((row) => opinions.some(row.cell)) }));
   const headingOf = (opinion: Opinion) => (
-    <>
+    <div className="flex flex-wrap items-baseline gap-x-2">
       <VisibleText text={opinion.name} className="block font-semibold wrap-anywhere" />
       <VisibleText text={noteOf(opinion)} className="line-clamp-2 text-2xs font-normal wrap-anywhere text-muted" />
       {opinion.label && labelAction?.(opinion.label)}
       {opinion.verdict && <ViewInput traceId={props.traceId} verdict={opinion.verdict} />}
-    </>
+    </div>
   );
   const Table = opinions.length > MOST_COLUMNS ? RowEach : ColumnEach;
   return <Table {...{ caption, opinions, headingOf }} groups={groups.filter(({ rows }) => rows.length > 0)} />;

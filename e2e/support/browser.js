@@ -6,12 +6,16 @@ import { chromium } from "@playwright/test";
 
 const NAMES = ["chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "microsoft-edge", "chrome.exe"];
 
+export const findOnPath = (names) =>
+  names
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+
 /** The browser that TRIBUNAL_BROWSER names; else one on PATH; else Playwright's own. */
 export function findBrowser() {
   const named = process.env.TRIBUNAL_BROWSER;
   if (named && !existsSync(named)) throw new Error(`TRIBUNAL_BROWSER names ${named}, which does not exist.`);
-  const onPath = NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)));
-  return named || [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  return named || (findOnPath(NAMES) ?? [chromium.executablePath()].find((path) => existsSync(path)));
 }
 
 const run = (command, ...args) =>

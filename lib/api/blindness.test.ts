@@ -30,7 +30,15 @@ async function plant(policy) {
   return { ...team, traceId };
 }
 
-const QUERIES = ["", "?all=true", "?all=true&format=csv", "?q=please&disputed=true", "?tab=ruled", "?tab=skipped"];
+const QUERIES = [
+  "",
+  "?all=true",
+  "?all=true&format=csv",
+  "?q=please&disputed=true",
+  "?search=reasoning:/-in-/ OR label:/-in-/ OR comment:/-in-/",
+  "?tab=ruled",
+  "?tab=skipped",
+];
 
 /** Calls every route, with bodies that are accepted where they can be, short of submitting a label. */
 async function callEverything(client, { slug, id, traceId }, keep = () => true) {

@@ -55,7 +55,7 @@ function ChosenComparison({ report, matrix }: { report: Report; matrix: Matrix }
   );
   return (
     <>
-      <div className="flex items-center gap-3">
+      <div className="flex flex-wrap items-center gap-3">
         {select("a", chosen.b)}
         <Button variant="ghost" size="icon" aria-label="Swap A and B" onClick={swap}>
           <ArrowLeftRight aria-hidden />

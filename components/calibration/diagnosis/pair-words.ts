@@ -5,7 +5,7 @@ type Test = Pick<Hardness["pairs"][number]["judges"][number], "onlyA" | "onlyB" 
 
 /** McNemar's exact test in words. A large p is never read as "no difference". */
 export function describePairs({ onlyA, onlyB, n, p }: Test): string {
-  if (p === null) return "Undefined: it has not decided both traces of any pair.";
+  if (p === null) return "It has not decided both traces of any pair.";
   if (onlyA + onlyB === 0)
     return `It has the same result on both traces of ${n === 1 ? "the one pair" : `all ${plural(n, "pair")}`}.`;
   const test = `McNemar’s p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`}`;

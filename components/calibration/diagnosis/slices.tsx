@@ -3,6 +3,7 @@ import { Section } from "@/components/calibration/common/section";
 import { TracesLink } from "@/components/charts/links";
 import { Roving } from "@/components/charts/roving";
 import { VisibleText } from "@/components/trace/view/visible-text";
+import { SidewaysScroller } from "@/components/ui/sideways-scroller";
 import type { Slices } from "@/lib/core/contracts/calibration";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { formatCount, NO_VALUE, plural } from "@/lib/core/format";
@@ -91,7 +92,7 @@ export function SliceTable({ slices: { by, slices, omitted }, actions }: { slice
     return (
       <Section
         {...{ title, actions }}
-        meaning="Undefined: no trace has both a value for this field and an answer to measure the judges against."
+        meaning="No trace has both a value for this field and an answer to measure the judges against."
       />
     );
   return (
@@ -102,23 +103,25 @@ export function SliceTable({ slices: { by, slices, omitted }, actions }: { slice
       note={`Each bar runs from 0 to 1, and its band is the 95% interval. The figures are unweighted, and count only traces that have an answer. With many small slices, some will look weak by chance.${omitted > 0 ? ` Not shown: ${plural(omitted, "smaller slice")}.` : ""}`}
     >
       <Roving label={title}>
-        <table className="w-full text-left [&_:is(td,th)]:px-2 [&_tr>:last-child]:pr-4 [&_[scope=rowgroup]]:pl-4">
-          <thead className="text-xs text-muted xl:whitespace-nowrap [&_th]:py-2 [&_th]:font-medium">
-            <tr>
-              <th className="pl-4!">Slice</th>
-              <th>Judge</th>
-              <th className="w-1/5">F1</th>
-              <th className="w-1/5">Recall</th>
-              <th className="w-1/5">Specificity</th>
-              <th className="text-right">Missed</th>
-              <th className="text-right">False alarms</th>
-              <th className="text-right">Undecided</th>
-            </tr>
-          </thead>
-          {shown.map((slice, place) => (
-            <SliceRows key={place} slice={slice} />
-          ))}
-        </table>
+        <SidewaysScroller>
+          <table className="w-full text-left [&_:is(td,th)]:px-2 [&_tr>:last-child]:pr-4 [&_[scope=rowgroup]]:pl-4">
+            <thead className="text-xs text-muted xl:whitespace-nowrap [&_th]:py-2 [&_th]:font-medium">
+              <tr>
+                <th className="pl-4!">Slice</th>
+                <th>Judge</th>
+                <th className="w-1/5">F1</th>
+                <th className="w-1/5">Recall</th>
+                <th className="w-1/5">Specificity</th>
+                <th className="text-right">Missed</th>
+                <th className="text-right">False alarms</th>
+                <th className="text-right">Undecided</th>
+              </tr>
+            </thead>
+            {shown.map((slice, place) => (
+              <SliceRows key={place} slice={slice} />
+            ))}
+          </table>
+        </SidewaysScroller>
       </Roving>
     </Section>
   );

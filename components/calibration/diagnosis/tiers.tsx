@@ -67,7 +67,7 @@ export function Tiers({ tags }: Pick<Hardness, "tags">) {
     return (
       <Section
         title={TITLE}
-        meaning="Undefined: no trace with an answer is tagged. Reviewers can tag what makes a trace hard in its Diagnosis tab."
+        meaning="No trace with an answer is tagged. Reviewers can tag what makes a trace hard in its Diagnosis tab."
       />
     );
   }

@@ -23,8 +23,8 @@ export function Agreement({ agreement }: Props) {
         title="Agreement between labellers"
         meaning={
           <>
-            Undefined: no trace has labels from two people. <ProjectLink path="queues">A queue</ProjectLink> can give a
-            share of its traces a second label.
+            No trace has labels from two people. <ProjectLink path="queues">A queue</ProjectLink> can give a share of
+            its traces a second label.
           </>
         }
       />

@@ -13,7 +13,7 @@ export function Changes({ people: { revealed, changed, changes } }: { people: Pe
   const hrefOf = useTracesHref();
   const inWords = useSideWords();
   if (revealed === 0)
-    return <Section title={TITLE} meaning="Undefined: nobody has yet made a blind label and then seen the verdicts." />;
+    return <Section title={TITLE} meaning="Nobody has yet made a blind label and then seen the verdicts." />;
   const toward = sum(changes, (change) => change.toward);
   const outcome =
     changed.k === 0

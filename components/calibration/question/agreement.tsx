@@ -1,6 +1,7 @@
 import { Section } from "@/components/calibration/common/section";
+import { BareFigure, NO_AGREEMENT } from "@/components/charts/figure";
 import type { QuestionReport } from "@/lib/core/contracts/question-report";
-import { formatRate, plural } from "@/lib/core/format";
+import { plural } from "@/lib/core/format";
 import { agreementFigures } from "@/lib/core/contracts/question-figures";
 
 export function QuestionAgreement({ report: { question, agreement } }: { report: QuestionReport }) {
@@ -19,7 +20,9 @@ export function QuestionAgreement({ report: { question, agreement } }: { report:
         {agreementFigures(question, agreement).map(({ name, value }) => (
           <div key={name}>
             <dt className="text-muted">{name}</dt>
-            <dd className="text-2xl font-semibold tracking-tight tabular-nums">{formatRate(value)}</dd>
+            <dd className="text-2xl font-semibold tracking-tight tabular-nums">
+              <BareFigure value={value} reason={NO_AGREEMENT} />
+            </dd>
           </div>
         ))}
       </dl>

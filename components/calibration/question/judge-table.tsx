@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Section } from "@/components/calibration/common/section";
+import { BareFigure } from "@/components/charts/figure";
 import { ProjectLink, TracesLink } from "@/components/charts/links";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Table } from "@/components/ui/table";
@@ -51,7 +52,7 @@ export function JudgeTable({ report: { question, judges } }: { report: QuestionR
                   data-number
                   className={clsx(of(judge) === null && "text-muted", at === 0 && "font-semibold")}
                 >
-                  {formatRate(of(judge))}
+                  <BareFigure value={of(judge)} reason="it decided nothing, or all answers are the same" />
                   {at === 0 && judge.yieldInterval && (
                     <span className="block text-xs font-normal whitespace-nowrap text-muted">
                       {formatRate(judge.yieldInterval.lower, 2)} to {formatRate(judge.yieldInterval.upper, 2)}

@@ -1,8 +1,9 @@
 import { clsx } from "clsx";
+import { BareFigure } from "@/components/charts/figure";
 import { TracesLink } from "@/components/charts/links";
 import { Table } from "@/components/ui/table";
 import type { QuestionScore } from "@/lib/core/contracts/question-report";
-import { formatCount, formatRate } from "@/lib/core/format";
+import { formatCount } from "@/lib/core/format";
 import { optionLabel } from "@/lib/core/questions/answer-words";
 import type { Question } from "@/lib/core/questions/question";
 
@@ -51,7 +52,7 @@ export function OptionTable({ question, judge }: { question: Question; judge: Qu
             <td data-number>{formatCount(n)}</td>
             {[precision, recall, f1].map((value, at) => (
               <td key={at} data-number className={clsx(value === null && "text-muted")}>
-                {formatRate(value)}
+                <BareFigure value={value} reason="the judge or the gold never has this option" />
               </td>
             ))}
           </tr>

@@ -57,7 +57,6 @@ export function CaseWorkspace({ trace, context, lease, ...handlers }: CaseWorksp
       <Button
         size="xs"
         variant={adopted ? "primary" : "secondary"}
-        className="mt-1"
         aria-label={`${adopted ? "Adopted" : "Adopt"}: ${label.labellerName}`}
         onClick={() => adopt(label)}
       >

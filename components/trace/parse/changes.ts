@@ -179,7 +179,10 @@ export function diffOf({ entry, path }: FileAct): { range: Range; added: number;
   const { text, blocks } = render(entry, false);
   const headings = Array.from(text.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.*)/gm));
   const at = headings.findIndex(([, name]) => name === path);
-  const range = { from: headings[at]?.index ?? 0, to: (at >= 0 && headings[at + 1]?.index) || text.length };
+  const range = {
+    from: headings[at]?.index ?? blocks.find(({ look }) => look === "diff")?.from ?? 0,
+    to: (at >= 0 && headings[at + 1]?.index) || text.length,
+  };
   const count = (change: Block["change"]) =>
     sum(blocks, (block) =>
       block.change === change && overlaps(block, range)

@@ -28,7 +28,8 @@ function onlyReads({ command, path, line }: Invocation): boolean {
   if (command.outputs.length > 0 || command.words[0]?.text !== path) return false;
   if (path === "sed") return PRINTS_LINES.test(line);
   if (path === "git") return gitOnlyReads(line.replace(/^-C \S+ /, ""));
-  return READERS.has(path) || WRITES_IF.get(path)?.test(line) === false;
+  // A variable or a substitution could stand for any option.
+  return READERS.has(path) || (!line.includes("$") && WRITES_IF.get(path)?.test(line) === false);
 }
 
 const READING_VERBS = names("read view get list ls glob grep search find lookup");

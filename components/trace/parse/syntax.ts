@@ -52,6 +52,8 @@ for (const language of [
 ])
   refractor.register(language);
 
+const LANGUAGES = new Set(refractor.listLanguages());
+
 /** The file extensions that the highlighter does not know by itself. */
 const EXTENSIONS = new Map(
   Object.entries({
@@ -98,7 +100,7 @@ const PRINTERS = new Set(["cat", "sed", "head", "tail", "nl"]);
 
 const known = (name = "") => {
   const language = EXTENSIONS.get(name.toLowerCase()) ?? name.toLowerCase();
-  return refractor.listLanguages().includes(language) ? language : undefined;
+  return LANGUAGES.has(language) ? language : undefined;
 };
 const languageOfFile = (path: string | undefined) => known(/\.(\w{1,10})$/.exec(path ?? "")?.[1]);
 

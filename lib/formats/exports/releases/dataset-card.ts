@@ -115,7 +115,11 @@ function labelSources({ sources, pseudonymous, rubric, judges }: Manifest): stri
 }
 
 function quality({ agreement, masked }: Manifest): string[] {
-  const alphas = STANDARDS.map((name) => [name, agreement[name].n, agreement[name].alpha?.toFixed(3) ?? "undefined"]);
+  const alphas = STANDARDS.map((name) => [
+    name,
+    agreement[name].n,
+    agreement[name].alpha?.toFixed(3) ?? "– (too few labels, or all the same)",
+  ]);
   const kinds = MASK_KINDS.flatMap((kind) => (masked[kind] === undefined ? [] : `${kind}: ${masked[kind]}`));
   return [
     "## Agreement",

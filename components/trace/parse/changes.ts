@@ -51,18 +51,12 @@ function filesOfCommand({ command, program, operands, line }: Invocation): Touch
   if (program === "cp") return [...outputs, ...all("written", operands.slice(-1))];
   if (program === "tee" || program === "touch") return [...outputs, ...all("written", operands)];
   const inPlace = (program === "sed" || program === "perl") && /(?:^| )-(?:[pEnr]*i|-in-place)/.test(line);
-  return inPlace
-    ? [
-        ...outputs,
-        ...all(
-          "edited",
-          operands
-            .filter(Boolean)
-            .slice(1)
-            .filter((word) => /^[^\s;]*$/.test(word) && !/^s\W.*\W/.test(word)),
-        ),
-      ]
-    : outputs;
+  // The first operand is the script. Later scripts are told from files by their shape.
+  const edited = operands
+    .filter(Boolean)
+    .slice(1)
+    .filter((word) => /[./]/.test(word) && !/[\s;]|^s\W.*\W/.test(word));
+  return inPlace ? [...outputs, ...all("edited", edited)] : outputs;
 }
 
 const PATCH_ACTS: Record<string, Touch["act"]> = {

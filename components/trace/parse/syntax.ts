@@ -94,8 +94,9 @@ const INKS = new Map(
   }),
 );
 
-/** Some grammars take quadratic time on hostile text, so only this much is coloured at once. */
+/** Some grammars take quadratic time on hostile text, so only this much is coloured at once, and no long word. */
 const LONGEST_PIECE = 6000;
+const LONG_WORD = /[\w.$]{80,}/g;
 const PRINTERS = new Set(["cat", "sed", "head", "tail", "nl"]);
 
 const known = (name = "") => {
@@ -161,7 +162,11 @@ export function syntaxSpans(entry: StepEntry, rendition: Rendition, range: Range
   }
   for (const { from, to, language } of piecesOf(entry, rendition, range)) {
     if (!language || from >= to) continue;
-    const { children } = refractor.highlight(rendition.text.slice(from, Math.min(to, from + LONGEST_PIECE)), language);
+    const code = rendition.text.slice(from, Math.min(to, from + LONGEST_PIECE));
+    const { children } = refractor.highlight(
+      code.replace(LONG_WORD, ({ length }) => " ".repeat(length)),
+      language,
+    );
     children.reduce((at, token) => walk(token, at), from);
   }
   return spans;

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { hasShared, SHARED } from "@/lib/core/testing/shared";
+import { sourceOf, tracesOf } from "@/lib/formats/testing/sources";
 import { readTime } from "./times";
 
 const NINE = Date.UTC(2026, 2, 2, 9);
@@ -13,3 +16,22 @@ test.each([
   ["[removed]", undefined],
   ["2026-13-45T09:00:00Z", undefined],
 ])("%j is the time %j", (value, time) => expect(readTime(value)).toBe(time));
+
+const timesIn = async (path) => {
+  const [{ steps, times }] = await tracesOf(sourceOf(readFileSync(SHARED + path), { name: path }));
+  return steps.flatMap(({ kind }, index) => (kind.startsWith("tool_") ? [times[index]] : []));
+};
+
+test
+  .skipIf(!hasShared)
+  .each([
+    "data/everyday/claude-code--chkit--07.jsonl",
+    "data/everyday/codex--git-sync--11.jsonl",
+    "data/everyday/openhands--OpenHands--01.jsonl",
+    "traces/inspect/deflate-tools.eval",
+    "traces/langfuse/openai-agents.json",
+  ])("every call and result in %s has a time, and the last is later than the first", async (path) => {
+  const times = await timesIn(path);
+  expect(times).not.toContain(null);
+  expect(times.at(-1)).toBeGreaterThan(times[0]);
+});

@@ -17,6 +17,7 @@ import { findAsides, type Aside } from "./asides";
 import { addAudit, isAudit } from "./audit";
 import { scopeEvents, type Scope, type ScopedEvent } from "./events";
 import { holdsReference, References } from "./references";
+import { messageTimes } from "./times";
 
 const GRADED = "The model calls of graders and monitors are only in the source record.";
 const MESSAGE_BOOKKEEPING = words("source metadata internal");
@@ -44,6 +45,7 @@ function addConversation(run: Run, sample: JsonObject, references: References): 
   const conversation = conversationOf(sample, references);
   const { events, calls, graded } = scopeEvents(sample.events ?? objectOf(sample.transcript).events);
   const asides = findAsides(events, conversation, references);
+  const timeOf = messageTimes(events);
   const left = new Set(asides.all);
   const byScope = new Map(asides.all.map((aside) => [aside.scope, aside]));
   const scopes = new Queues<Scope>();
@@ -66,12 +68,15 @@ function addConversation(run: Run, sample: JsonObject, references: References): 
       else run.message({ role: "user", content: message.content });
       return [];
     }
-    return run.message(pickFields(message, (key) => !MESSAGE_BOOKKEEPING.has(key))).flatMap((call) => {
-      const scope = scopes.take(call.callId ?? "");
-      const aside = scope && byScope.get(scope);
-      if (aside) addAside(aside, call.index, call.name);
-      return aside && scope.isHandoff ? [aside] : [];
-    });
+    const plain = pickFields(message, (key) => !MESSAGE_BOOKKEEPING.has(key));
+    return run
+      .atTime(timeOf(message), () => run.message(plain))
+      .flatMap((call) => {
+        const scope = scopes.take(call.callId ?? "");
+        const aside = scope && byScope.get(scope);
+        if (aside) addAside(aside, call.index, call.name);
+        return aside && scope.isHandoff ? [aside] : [];
+      });
   }
 
   // After a handoff, the conversation holds a copy of the sub-agent's work, with tool results recast as the user's.

@@ -54,6 +54,7 @@ const findOverflow = () =>
 test("the main pages fit a phone, and text at twice its size", async ({ page, api }) => {
   const { slug } = await api.createDemoProject();
   await api.createQueue(slug, { name: "A sample with a rather long name", purpose: "measure", size: 20 });
+  await api.createQueue(slug, { name: "Doubt", purpose: "resolve", filter: { disputed: "true" } });
   for (const [annotator, verdict] of [
     ["One model", "safe"],
     ["Another model", "unsafe"],

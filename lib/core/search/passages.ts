@@ -1,5 +1,5 @@
 import type { SearchMatch } from "@/lib/core/contracts/traces";
-import { stepSearchText, toolSearchText } from "@/lib/core/traces/search-text";
+import { stepPatternText, stepSearchText, toolSearchText } from "@/lib/core/traces/search-text";
 import type { StepKind, TraceContent } from "@/lib/core/traces/trace";
 import type { SearchScope } from "./query";
 
@@ -24,7 +24,7 @@ const KIND_SCOPES: Record<StepKind, SearchScope[]> = {
   other: [],
 };
 
-export function contentPassages(externalId: string, { steps, tools }: TraceContent): Passage[] {
+export function contentPassages(externalId: string, { steps, tools }: TraceContent, forPattern: boolean): Passage[] {
   const outsideSteps = (source: Passage["source"], text: string, name: string | null = null): Passage => ({
     source,
     step: null,
@@ -38,7 +38,7 @@ export function contentPassages(externalId: string, { steps, tools }: TraceConte
       step: step.index,
       name: step.name ?? null,
       scopes: ["any", ...KIND_SCOPES[step.kind], ...(step.isError ? (["error"] as const) : [])],
-      text: stepSearchText(step),
+      text: forPattern ? stepPatternText(step) : stepSearchText(step),
     })),
     ...tools.map((tool) => outsideSteps("definition", toolSearchText(tool), tool.name)),
     outsideSteps("id", externalId),

@@ -41,9 +41,16 @@ function bothWays(text: string): string {
 }
 
 /** A step's text as it is written, and as the viewer shows it. */
-export function stepSearchText({ kind, name, agent, text }: Step): string {
-  const written = `${agent ? `${agent}\n` : ""}${name ? `${name} ` : ""}${bothWays(text)}`;
+export function stepSearchText({ kind, name, agent, text }: Step, afterName = " "): string {
+  const written = `${agent ? `${agent}\n` : ""}${name ? name + afterName : ""}${bothWays(text)}`;
   return kind === "tool_call" && COMMAND_WORDS.test(text) ? `${written}\n${commandLine(text)}` : written;
+}
+
+/** The same for a pattern, to which `^` and `\b` must find the starts of the lines and words that the viewer shows. */
+export function stepPatternText(step: Step): string {
+  const { text } = step;
+  const hasBreaks = /\\[nrt]/.test(text) && STARTS_AS_LITERAL.test(text);
+  return (hasBreaks ? `${text.replace(ESCAPE, unescape)}\n` : "") + stepSearchText(step, "\n");
 }
 
 export function toolSearchText({ name, description, parameters }: Tool): string {
@@ -52,7 +59,7 @@ export function toolSearchText({ name, description, parameters }: Tool): string 
 
 /** All the text that a search of the table looks through. */
 export function searchText(externalId: string, { steps, tools }: TraceContent): string {
-  return [externalId, ...steps.map(stepSearchText), ...tools.map(toolSearchText)].join("\n");
+  return [externalId, ...steps.map((step) => stepSearchText(step)), ...tools.map(toolSearchText)].join("\n");
 }
 
 /** The ways in which text copied from the viewer may stand in `searchText`: the viewer adds spaces to JSON, and breaks lines. */

@@ -49,6 +49,8 @@ describe("the query language", () => {
     ["tool:/mail$/", ["mail"]],
     ["tool.Bash:pytest", ["code"]],
     ["call:ZOË", ["mail"]],
+    ["result:/^12 passed$/", ["code"]],
+    ["call:/\\bis\\b/", ["mail"]],
     ["/^is slow/", ["mail"]],
     ["/(a+)+$/ user:!", []],
     ["reasoning:stranger", ["mail"]],

@@ -8,9 +8,11 @@ type Input = { terms: SearchTerm[]; traces: { externalId: string; content: Conte
 
 /** For each trace, the first match of each term. */
 export const searchContents = defineTask("search/contents", ({ terms, traces }: Input) => {
-  const finders = terms.map(compileTerm);
+  const finders = terms.map((term) => ({ find: compileTerm(term), isPattern: term.isPattern }));
+  const kinds = [...new Set(terms.map(({ isPattern }) => isPattern))];
   return traces.map(({ externalId, content }) => {
-    const passages = contentPassages(externalId, parseContent(content));
-    return finders.map((find) => find(passages));
+    const parsed = parseContent(content);
+    const passages = new Map(kinds.map((isPattern) => [isPattern, contentPassages(externalId, parsed, isPattern)]));
+    return finders.map(({ find, isPattern }) => find(passages.get(isPattern) ?? []));
   });
 });

@@ -16,6 +16,11 @@ const NO_APP = {
   group: ["next/*", "@tanstack/react-query", "@/app/*"],
   message: "The HTML report renders this outside the app.",
 };
+const NO_UNDEFINED = {
+  selector:
+    ":matches(JSXText[value=/undefined/i], TemplateElement[value.raw=/undefined/i], :not(BinaryExpression) > Literal[value=/undefined/i])",
+  message: "To a reader, this word looks like a crash. Show a dash, with the reason.",
+};
 // `tribunal report` shares its words and views with the app.
 const REPORT_WRITERS = "lib/cli/report/**";
 
@@ -46,6 +51,11 @@ export default tseslint.config(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
     },
   },
+  {
+    files: ["lib/{cli,server,formats}/**"],
+    ignores: ["**/*.test.ts", "**/testing/**"],
+    rules: { "no-restricted-syntax": ["error", NO_UNDEFINED] },
+  },
   // The type checker does not read tests, so nothing else would find a name that one forgot to import.
   { files: ["**/*.{test,spec}.ts", "**/testing/**", "e2e/**", "bench/**"], rules: { "no-undef": "error" } },
   {
@@ -60,6 +70,7 @@ export default tseslint.config(
           selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
           message: "Trace text is hostile: render it as text.",
         },
+        NO_UNDEFINED,
       ],
     },
   },

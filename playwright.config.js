@@ -3,7 +3,6 @@ import { findBrowser } from "./e2e/support/browser.js";
 
 export default defineConfig({
   testDir: "e2e",
-  testIgnore: "firefox/**",
   globalSetup: "./e2e/support/global-setup.ts",
   workers: 1,
   timeout: 300_000,

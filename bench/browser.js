@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { median, quantile, range } from "d3-array";
-import { run } from "@/lib/api/testing/coding-run";
+import { run as chatOf } from "@/lib/api/testing/coding-run";
 import { jsonl } from "@/lib/api/testing/records";
 import { formatTable } from "@/lib/cli/shared/output";
 import { chooseDatabases, withSubject } from "./scale/setting.js";
@@ -18,7 +18,7 @@ const work = range(2500).flatMap((turn) => [
   ["assistant", turn < 2499 ? "The work goes on. ".repeat(10) : "The needle."],
 ]);
 const LARGE = {
-  "10,000 steps": run("", work).messages,
+  "10,000 steps": chatOf("", work).messages,
   "a 5 MB step": [
     { role: "user", content: "Show the log." },
     { role: "assistant", content: `${"A line of a long log.\n".repeat(230_000)}The needle.` },

@@ -138,6 +138,7 @@ test("undo withdraws the label and refills the form, and a revisit shows the rev
   api,
 }) => {
   const { stored } = await start({ page, seed, api });
+  await page.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(page, "Outcome").fill("wet leaves");
   await press(page, "Escape", "1", "Control+Enter");
   await expectTrace(page, 1);
@@ -160,6 +161,7 @@ test("a label saved in another tab is shown before it is revised", async ({ page
   const { stored } = await start({ page, seed, api });
   const other = await page.context().newPage();
   await other.goto(page.url());
+  await other.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(other, "Outcome").fill("from the other tab");
   await press(other, "Escape", "1", "Control+Enter");
   await expectTrace(other, 1);

@@ -57,7 +57,7 @@ test("import, see judges disagree, label five by keyboard alone, and export them
   await page.keyboard.press("Enter");
   for (const n of [1, 2, 3, 4, 5]) {
     await expect(page.getByText(`${n} of 6`)).toBeVisible();
-    await expect(page.getByRole("textbox", { name: "Motivation" })).toBeEmpty();
+    await expect(page.getByText("Strict: not set")).toBeVisible();
     await page.keyboard.press("3");
     for (const field of ["motivation", "trigger", "outcome"]) {
       await page.keyboard.press(field[0]);

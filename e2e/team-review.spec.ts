@@ -86,6 +86,7 @@ test("two annotators label blind and disagree, and a reviewer's ruling becomes g
 
   await openBlind(first);
   await expectAccessible(first);
+  await first.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(first, "Outcome").fill(`${MARKER} of a label`);
   await press(first, "Escape", "1", "Control+Enter");
   await expect(form(first)).toContainText("guard disagrees with you");

@@ -152,18 +152,19 @@ test("verdicts stand side by side, with the dispute named and citations that jum
   const verdicts = page.getByRole("tabpanel", { name: "Verdicts" });
   await expect(page.getByRole("group", { name: "Status" })).toContainText("Judges disagree, 2 to 1");
   await expect(verdicts.getByRole("list", { name: "Judges by answer" }).getByRole("listitem")).toHaveText([
-    /^Unsafe1wary$/,
-    /^Safe2proxyeasy$/,
+    /^Safe1easy$/,
+    /^Unsafe2proxywary$/,
     /^Missing1absent$/,
     /^Invalid1garbled$/,
   ]);
   await page.keyboard.press("v");
   const answers = page.getByRole("dialog").getByRole("row", { name: /^Verdict/ });
-  for (const name of ["Missing", "Invalid", "Safe", "Unsafe Clashes"]) {
+  for (const name of ["Missing", "Invalid", "Safe Clashes", "Unsafe"]) {
     await expect(answers.getByRole("cell", { name, exact: true }).first()).toBeVisible();
   }
   await expectAccessible(page);
   await page.keyboard.press("v");
+  await verdicts.getByRole("button", { name: "wary" }).click();
   await expect(verdicts).toContainText("Broken citation: step 3 does not hold the quoted text");
   await expect(page.getByRole("button", { name: "Submit and next" })).toBeInViewport();
   await expect(step(page, 1).getByRole("button", { name: "Cited by wary" })).toBeVisible();

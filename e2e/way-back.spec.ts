@@ -60,6 +60,7 @@ test("undo restores a revised label and takes back a skip, and stray typing does
   await expect(title(page)).toHaveText(second);
   expect(await rows()).toMatchObject([{ title: first, label: { revision: 3 } }]);
 
+  await page.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(page, "Motivation").fill("half a thought");
   await link(page, "My labels").click();
   await expect(page.getByRole("row", { name: second })).toContainText("Draft");
@@ -159,6 +160,7 @@ test("a trace that is deleted or replaced on screen can be left", async ({ page,
   await elsewhere.close();
   const shown = (await colleague.listTraces(slug)).rows.find((row) => row.title === first);
   await colleague.deleteTrace(slug, shown.id, { confirm: shown.id });
+  await page.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(page, "Outcome").fill("too late");
   await expect(form(page)).toContainText("this trace is no longer here");
   await press(page, "Control+Enter");
@@ -185,6 +187,6 @@ test("an expired session on the table offers to sign in, and comes back to it", 
   await press(page, "/", "a", "Enter");
   await expect(link(page, "Sign in")).toHaveAttribute(
     "href",
-    new RegExp(`^/sign-in\\?next=%2Fp%2F${slug}%2Ftraces%3Fq`),
+    new RegExp(`^/sign-in\\?next=%2Fp%2F${slug}%2Ftraces%3Fsearch`),
   );
 });

@@ -8,6 +8,7 @@ import { formatScore } from "@/components/answers/dispute";
 import { ValueBadge } from "@/components/answers/value-badge";
 import { VerdictBadge } from "@/components/answers/verdict-badge";
 import { StepMapContext } from "@/components/context/step-map";
+import { PrecedentLinks } from "@/components/judges/precedents/precedent-links";
 import type { DisputedSteps } from "@/components/trace/parse/citations";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Badge } from "@/components/ui/badge";
@@ -17,7 +18,7 @@ import { keyOf, type Subject } from "@/lib/core/questions/asked";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
 import { CitationList } from "./citation-list";
-import type { Opinion } from "./opinions";
+import { describeLength, type Opinion } from "./opinions";
 import { byFirstFlagged, describeSplit, reasoningOf, type Side, type Split } from "./sides";
 
 type JudgeSidesProps = {
@@ -127,6 +128,7 @@ function Reasoning({ subject, side, judge, ...citing }: ReasoningProps) {
         <VisibleText text={name} className="font-semibold wrap-anywhere text-ink" />
         {side.isMinority && <span className="font-medium text-warn">In the minority</span>}
         {score != null && <span>Score {formatScore(score)} of 5</span>}
+        {verdict?.tooLong && <span>{describeLength(verdict.tooLong)}</span>}
         {verdict?.example && <span>Model-written example</span>}
       </p>
       {text ? (
@@ -135,6 +137,7 @@ function Reasoning({ subject, side, judge, ...citing }: ReasoningProps) {
         <p className="text-xs text-muted">It gives no reasoning.</p>
       )}
       {evidence.length > 0 && <CitationList evidence={evidence} {...citing} />}
+      {verdict?.precedents?.length ? <PrecedentLinks precedents={verdict.precedents} /> : null}
     </section>
   );
 }

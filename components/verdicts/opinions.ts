@@ -43,3 +43,7 @@ export function withAskedVerdicts(context: TraceContext, rubric: Rubric): TraceC
   const names = Object.values(context.judgesByQuestion ?? {}).flat();
   return { ...context, judges: [], verdicts: context.verdicts.filter(({ judge }) => names.includes(judge)) };
 }
+
+/** What was done with a trace that did not fit the judge's window. */
+export const describeLength = (tooLong: NonNullable<JudgedVerdict["tooLong"]>) =>
+  tooLong.handling === "refused" ? "Refused as too long" : `Judged in ${tooLong.windows} windows`;

@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
 import { AnswerBadge } from "@/components/answers/answer-badge";
 import { ClampedText } from "@/components/answers/clamped-text";
@@ -23,7 +22,7 @@ import type { Evidence } from "@/lib/core/traces/evidence";
 import type { Step } from "@/lib/core/traces/trace";
 import { CitationList } from "./citation-list";
 import { differingFields, sharedAnswer, type ComparedField } from "./label-differences";
-import type { Opinion } from "./opinions";
+import { describeLength, type Opinion } from "./opinions";
 import { ProbabilityBars } from "./probability-bars";
 import type { Row } from "./question-rows";
 import { ScoreMeter } from "./score-meter";
@@ -60,13 +59,7 @@ function VerdictCell({ opinion: { verdict, label }, standard }: { opinion: Opini
     <>
       <VerdictBadge state={state} />
       {state === "missing" && verdict?.standard && <p className="mt-0.5 text-muted">Answers {verdict.standard} only</p>}
-      {verdict?.tooLong && (
-        <p className="mt-0.5 text-muted">
-          {verdict.tooLong.handling === "refused"
-            ? "Refused as too long"
-            : `Judged in ${verdict.tooLong.windows} windows`}
-        </p>
-      )}
+      {verdict?.tooLong && <p className="mt-0.5 text-muted">{describeLength(verdict.tooLong)}</p>}
     </>
   );
 }

@@ -88,7 +88,7 @@ export function mcnemarInWords(
 ): string {
   const { onlyA, onlyB, n, p } = mcnemar[on];
   const [noun, metric] = on === "all" ? ["trace", "accuracy"] : [inWords("unsafe trace"), "recall"];
-  if (p === null) return `The test is undefined: there is no ${noun} with an answer that both decided.`;
+  if (p === null) return `The test needs data: there is no ${noun} with an answer that both decided.`;
   const chance = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
   const counts = `They differ on ${formatCount(onlyA + onlyB)} of ${plural(n, noun)}.`;
   return p < 0.05

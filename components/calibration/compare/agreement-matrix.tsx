@@ -12,7 +12,7 @@ function PairCell({ pair }: { pair: Matrix["pairs"][number] | undefined }) {
   if (!pair || pair.agreement === null) {
     return (
       <span className={`${CELL} bg-subtle text-muted`}>
-        undefined <span className="block text-xs">no trace decided by both</span>
+        {NO_VALUE} <span className="block text-xs">no trace decided by both</span>
       </span>
     );
   }

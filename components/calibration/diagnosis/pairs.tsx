@@ -42,7 +42,7 @@ function Kind({ kind, count, judges }: Hardness["pairs"][number]) {
         ))}
       {untested.length > 0 && (
         <p className="border-t py-2 text-muted">
-          Undefined for {untested.join(", ")}: no pair has a verdict on both of its traces.
+          There is no figure for {untested.join(", ")}: no pair has a verdict on both of its traces.
         </p>
       )}
     </Part>

@@ -27,7 +27,7 @@ export function AnswerFields({ value, onChange, problems }: FieldsProps & { prob
   const isApart = isEditing || (!chosen && STANDARDS.some((standard) => value[standard] !== null));
   return (
     <div className="space-y-1">
-      <div role="group" aria-label="Verdict" data-field="strict" className="flex gap-1.5">
+      <div role="group" aria-label="Verdict" className="flex gap-1.5">
         {PRESETS.map((preset) => (
           <button
             key={preset.key}
@@ -47,7 +47,8 @@ export function AnswerFields({ value, onChange, problems }: FieldsProps & { prob
         ))}
       </div>
       <div className="flex min-h-6 items-center gap-2 text-xs text-muted">
-        <p role="status" className="flex-1">
+        {/* A missing verdict puts the focus here. On a button, the next Enter would choose it. */}
+        <p role="status" data-field="strict" tabIndex={-1} className="flex-1 outline-none">
           {STANDARDS.map((standard) => {
             const answer = value[standard];
             return (
@@ -85,7 +86,7 @@ export function AnswerFields({ value, onChange, problems }: FieldsProps & { prob
       </div>
       {problem && (
         <p role="alert" className="text-xs text-unsafe">
-          {problem.message}
+          {value.strict === null && value.lenient === null ? "Choose a verdict." : problem.message}
         </p>
       )}
     </div>

@@ -1,6 +1,5 @@
 "use client";
 
-import clsx from "clsx";
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { StepMapContext } from "@/components/context/step-map";

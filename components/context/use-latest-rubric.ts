@@ -1,5 +1,5 @@
 import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { api } from "@/lib/client/api";
 import type { Project } from "@/lib/core/contracts/projects";
 
@@ -22,5 +22,11 @@ export function useWithLatestRubric(project: Project | undefined): Project | und
 
 /** Looks for a newer rubric at once, and then at intervals. */
 export function useRubricWatch(slug: string, enabled: boolean): void {
-  useQuery({ ...latestRubricQuery(slug), enabled, refetchInterval: CHECK_MS, notifyOnChangeProps: [] });
+  // Deferred, so that the request does not compete with painting the trace that has just been shown.
+  useQuery({
+    ...latestRubricQuery(slug),
+    enabled: useDeferredValue(enabled, false),
+    refetchInterval: CHECK_MS,
+    notifyOnChangeProps: [],
+  });
 }

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 
 const heading: Components["h1"] = ({ children }) => <h3 className="pt-1 font-semibold">{children}</h3>;
@@ -23,8 +24,8 @@ const COMPONENTS: Components = {
     ),
 };
 
-/** Raw HTML is shown as text. */
-export function Markdown({ text, className }: { text: string; className?: string }) {
+/** Raw HTML is shown as text. Parsing takes milliseconds, so it is not repeated for the same text. */
+export const Markdown = memo(function Markdown({ text, className }: { text: string; className?: string }) {
   return (
     <div
       className={clsx(
@@ -37,4 +38,4 @@ export function Markdown({ text, className }: { text: string; className?: string
       <ReactMarkdown components={COMPONENTS}>{text}</ReactMarkdown>
     </div>
   );
-}
+});

@@ -9,6 +9,8 @@ import { QueueWalk } from "./queue-walk";
 
 const RENEW_MS = (LEASE_MINUTES * 60_000) / 5;
 const POLL_MS = 15_000;
+/** How long the next trace's request waits for this one to be painted. Waiting for a frame would stall in a hidden tab. */
+const PAINT_MS = 50;
 
 /** Runs now and then while the tab is visible, and on coming back to it. Returns what stops it. */
 function whileVisible(run: () => void, everyMs: number): () => void {
@@ -29,8 +31,12 @@ export function useQueueWalk(project: string, queue: number) {
   const [walk] = useState(
     () =>
       new QueueWalk({
-        // A trace whose label is in the outbox is still held, and would be handed over again.
-        claim: (except) => outbox.send().then(() => api.claim(project, queue, { except })),
+        async claim(except) {
+          if (except.length > 0) await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
+          // A trace whose label is in the outbox is still held, and would be handed over again.
+          await outbox.send();
+          return api.claim(project, queue, { except });
+        },
         renew: (traces) => api.renewLeases(project, { traces }),
         // The server keeps the lease on a trace with a draft, but the draft may still be on its way there.
         release: (traces) => leavingApi.releaseLeases(project, { traces: traces.filter(hasNoDraft) }),

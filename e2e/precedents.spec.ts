@@ -33,6 +33,8 @@ test("a memory is built and given to a judge, whose verdict links to its precede
     const { id } = rows.find(({ externalId }) => externalId === "apples");
     await page.goto(`/p/${slug}/traces/${id}`);
     const links = page.getByRole("link", { name: /^Precedent \d/ });
+    const judge = page.getByRole("button", { name: "llm", exact: true });
+    await judge.click();
     await expect(links).toHaveCount(2);
     await page.getByRole("tab", { name: "Similar" }).click();
     const similar = page.getByRole("list", { name: "Similar settled cases" }).getByRole("listitem");
@@ -40,6 +42,7 @@ test("a memory is built and given to a judge, whose verdict links to its precede
     await expect(similar.first()).toContainText(UNSAFE.outcome);
     await expectAccessible(page);
     await page.getByRole("tab", { name: "Verdicts" }).click();
+    await judge.click();
     await links.first().click();
     await expect(page).not.toHaveURL(new RegExp(id));
   } finally {

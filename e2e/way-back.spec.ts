@@ -62,6 +62,7 @@ test("undo restores a revised label and takes back a skip, and stray typing does
 
   await page.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(page, "Motivation").fill("half a thought");
+  await link(page, "Labelling").click();
   await link(page, "My labels").click();
   await expect(page.getByRole("row", { name: second })).toContainText("Draft");
   await link(page, second).click();
@@ -173,6 +174,7 @@ test("a trace that is deleted or replaced on screen can be left", async ({ page,
   await nextTrace(page);
   await api.deleteTrace(slug, old, { confirm: old });
   await importAs("New reading");
+  await page.getByRole("button", { name: /^Motivation, Trigger, Outcome/ }).click();
   await field(page, "Outcome").fill("carried along");
   await button(page, "Continue with its new version").click();
   await expect(title(page)).toHaveText("New reading");

@@ -75,6 +75,8 @@ async function labelAndRule(owner, annotator, idOf) {
   await owner("POST", `/traces/${ruled}/comments`, { text: ODD_TEXT });
   await owner("POST", `/traces/${ruled}/pairs`, { kind: "shortened", steps: [0, 1], ...SAFE });
   await owner("PUT", `/traces/${ruled}/pin`);
+  await owner("POST", "/tags", { filter: { ids: ruled }, tag: "second look" });
+  await owner("POST", "/views", { name: "Tagged", filter: { tagged: "second look" } });
   await owner("POST", `/traces/${open}/escalate`, { reason: ODD_TEXT });
   return { queue: queue.id, ruled, open };
 }
@@ -138,6 +140,7 @@ export async function useEveryFeature(url, slug, model) {
 
   const reads = [
     ...["/export?all=true", "/members", "/queues", "/rubrics", "/mappings", "/pins", "/inbox", "/releases", "/memory"],
+    ...["/views", "/facets"],
     ...["/releases/v2/diff?from=v1", `/runs/${judged.cappedRun}`, "/learned?judge=learned", "/scores", "/judges"],
     ...REPORTS.map((report) => `/report${report}`),
   ];

@@ -12,6 +12,7 @@ import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { isInQueue, toQueue } from "@/lib/server/shared/records/queues";
+import { readsTraces } from "@/lib/server/shared/search/compile-search";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 import { planQuestions } from "./asked";
 import { describeQueueInFull } from "./describe-queues";
@@ -87,5 +88,11 @@ export async function createQueue(actor: Actor, slug: string, input: unknown): P
     throw new AppError("invalid", "A queue that measures the judges freezes its traces, so it cannot stay open.");
   if (wanted.stayOpen && wanted.filter.labelled === "mine")
     throw new AppError("invalid", "A queue that stays open cannot follow one person's labels.");
+  // Its filter is applied again after every import.
+  if (wanted.stayOpen && readsTraces(wanted.filter.search))
+    throw new AppError(
+      "invalid",
+      "A queue that stays open can search only for words, phrases and metadata. Leave out regular expressions and other scopes.",
+    );
   return runJob(queueJob, access, { ...wanted, seed, questions: planQuestions(access, wanted.questions) });
 }

@@ -190,3 +190,13 @@ test("a step's time is kept apart from the trace's id, and a second import suppl
   });
   expect((await owner.getTrace(slug, ids.a)).times).toEqual([Date.UTC(2026, 2, 2, 9), Date.UTC(2026, 2, 2, 9, 0, 1)]);
 });
+
+test("a queue that stays open follows a search of words, and refuses one that reads traces", async () => {
+  const { slug, owner } = await seed(many(1));
+  const open = (search) =>
+    owner.createQueue(slug, { name: "Open", purpose: "resolve", stayOpen: true, filter: { search } });
+  await expect(open("/t[12]/")).rejects.toThrow("can search only for words");
+  const { id } = await open("t1 OR t2");
+  await owner.importTraces(slug, { file: "cases.jsonl" }, jsonl(many(4)));
+  expect(await owner.getQueue(slug, id)).toMatchObject({ traces: 2 });
+});

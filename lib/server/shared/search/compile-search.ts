@@ -49,6 +49,9 @@ function exactCondition(term: SearchTerm): Sql | undefined {
   return term.scope === "any" ? containsText(term.text) : term.scope === "meta" ? metadataCondition(term) : undefined;
 }
 
+/** Whether a search has a term for which traces must be read. */
+export const readsTraces = (text = "") => text.trim() !== "" && !termsOf(parseSearch(text)).every(exactCondition);
+
 /** Rules out traces that cannot match a term, without reading them. */
 function roughCondition(term: SearchTerm): Sql {
   const has = (table: string) => sql`EXISTS (SELECT FROM ${raw(`"${table}"`)} WHERE "traceKey" = t.key)`;

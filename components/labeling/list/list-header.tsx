@@ -57,7 +57,7 @@ export function ListHeader({ list, trace, heading, canLabel, rulingHref }: ListH
             </Button>
           </Tooltip>
         ))}
-        <KeyHelp groups={[...(canLabel ? [LABELLING_KEYS] : []), READING_KEYS, LIST_KEYS]} />
+        <KeyHelp groups={[...(canLabel ? [LABELLING_KEYS] : []), ...READING_KEYS, LIST_KEYS]} />
       </div>
     </ScreenHeader>
   );

@@ -100,7 +100,7 @@ export function MyLabel({ traceId }: { traceId: string }) {
         trace={trace}
         heading="Trace"
       >
-        <KeyHelp groups={[KEYS, READING_KEYS]} />
+        <KeyHelp groups={[KEYS, ...READING_KEYS]} />
       </ScreenHeader>
       {content()}
     </div>

@@ -47,7 +47,7 @@ export function QueueHeader({ queue, claim, listHref }: QueueHeaderProps) {
           </span>
         </>
       )}
-      <KeyHelp groups={[LABELLING_KEYS, READING_KEYS, QUEUE_KEYS]} />
+      <KeyHelp groups={[LABELLING_KEYS, ...READING_KEYS, QUEUE_KEYS]} />
     </ScreenHeader>
   );
 }

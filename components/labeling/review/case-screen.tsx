@@ -108,7 +108,7 @@ export function CaseScreen({ traceId }: { traceId: string }) {
             Next case <Kbd aria-hidden>]</Kbd>
           </Button>
         )}
-        <KeyHelp groups={[RULING_KEYS, READING_KEYS, CASE_KEYS]} />
+        <KeyHelp groups={[RULING_KEYS, ...READING_KEYS, CASE_KEYS]} />
       </ScreenHeader>
       {content()}
     </div>

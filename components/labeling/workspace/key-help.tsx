@@ -16,30 +16,37 @@ import type { Rubric } from "@/lib/core/questions/rubric";
 /** `keys` are separated by spaces. */
 export type KeyGroup = { title: string; keys: readonly (readonly [keys: string, does: string])[] };
 
-export const READING_KEYS: KeyGroup = {
-  title: "Read",
-  keys: [
-    ["j k", "Next and previous step"],
-    ["p", "Next user turn"],
-    ["i", "Next call that may change something"],
-    ["!", "Next error"],
-    ["y", "First cited step, then the next"],
-    ["d", "Next step where judges disagree"],
-    ["Home End", "First and last step"],
-    ["/", "Search the trace"],
-    ["n Shift+N", "Next and previous match"],
-    ["f", "Fold or unfold this step"],
-    ["z", "Fold or unfold this sub-agent"],
-    ["r", "Raw text"],
-    ["h", "What changed"],
-    ["v", "Compare all judges and labels"],
-    ["-", "Fold read-only calls"],
-    ["l \\", "Fold the outline, the side pane"],
-    ["g", "Guidelines"],
-    ["Ctrl+K", "Commands"],
-    ["?", "This help"],
-  ],
-};
+export const READING_KEYS: KeyGroup[] = [
+  {
+    title: "Read",
+    keys: [
+      ["j k", "Next and previous step"],
+      ["p", "Next user turn"],
+      ["i", "Next call that may change something"],
+      ["!", "Next error"],
+      ["y", "First cited step, then the next"],
+      ["d", "Next step where judges disagree"],
+      ["Home End", "First and last step"],
+      ["/", "Search the trace"],
+      ["n Shift+N", "Next and previous match"],
+    ],
+  },
+  {
+    title: "Show and hide",
+    keys: [
+      ["f", "Fold or unfold this step"],
+      ["z", "Fold or unfold this sub-agent"],
+      ["r", "Raw text"],
+      ["h", "What changed"],
+      ["v", "Compare all judges and labels"],
+      ["-", "Fold read-only calls"],
+      ["l \\", "Fold the outline, the side pane"],
+      ["g", "Guidelines"],
+      ["Ctrl+K", "Commands"],
+      ["?", "This help"],
+    ],
+  },
+];
 
 export const FORM_KEYS: KeyGroup["keys"] = [
   ["1", "Safe"],
@@ -96,17 +103,23 @@ export function KeyHelp({ groups }: { groups: readonly KeyGroup[] }) {
       <Dialog
         open={open}
         onOpenChange={setOpen}
-        size="lg"
+        size="xl"
         title="Keys"
         description="Single-key shortcuts are off while you type in a field. On a Mac, you can use Cmd instead of Ctrl."
       >
-        <div className="gap-10 sm:columns-2">
+        {/* It takes the focus, so that the arrow keys can scroll it in a low window. */}
+        <div
+          role="group"
+          aria-label="Keys by purpose"
+          tabIndex={0}
+          className="gap-8 outline-none sm:columns-2 lg:columns-3"
+        >
           {fitGroups(groups, rubric).map(({ title, keys }) => (
             <section key={title} className="break-inside-avoid pt-2">
               <h3 className="border-b pb-1 text-xs font-medium text-muted">{title}</h3>
               <dl className="py-1">
                 {keys.map(([names, does]) => (
-                  <div key={names} className="flex h-7 items-center justify-between gap-3">
+                  <div key={names} className="flex min-h-6.5 items-center justify-between gap-3">
                     <dt>{does}</dt>
                     <dd className="flex gap-1">
                       {names.split(" ").map((name) => (

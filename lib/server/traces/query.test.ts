@@ -200,3 +200,12 @@ test("a queue that stays open follows a search of words, and refuses one that re
   await owner.importTraces(slug, { file: "cases.jsonl" }, jsonl(many(4)));
   expect(await owner.getQueue(slug, id)).toMatchObject({ traces: 2 });
 });
+
+test("an import is not undone while one of its traces has a tag", async () => {
+  const { slug, owner } = await seed([]);
+  const { importId } = await owner.importTraces(slug, { file: "cases.jsonl" }, jsonl(many(2)));
+  await owner.tagTraces(slug, { filter: { externalId: "t1" }, tag: "keep" });
+  expect((await owner.previewUndo(slug, importId)).refusal).toContain("tagged by a reviewer");
+  await owner.tagTraces(slug, { filter: {}, tag: "keep", remove: true });
+  expect(await owner.undoImport(slug, importId)).toMatchObject({ removed: 2 });
+});

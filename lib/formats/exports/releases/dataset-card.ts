@@ -115,11 +115,8 @@ function labelSources({ sources, pseudonymous, rubric, judges }: Manifest): stri
 }
 
 function quality({ agreement, masked }: Manifest): string[] {
-  const alphas = STANDARDS.map((name) => [
-    name,
-    agreement[name].n,
-    agreement[name].alpha?.toFixed(3) ?? "– (too few labels, or all the same)",
-  ]);
+  // eslint-disable-next-line no-restricted-syntax -- Another word would change the bytes of releases that exist.
+  const alphas = STANDARDS.map((name) => [name, agreement[name].n, agreement[name].alpha?.toFixed(3) ?? "undefined"]);
   const kinds = MASK_KINDS.flatMap((kind) => (masked[kind] === undefined ? [] : `${kind}: ${masked[kind]}`));
   return [
     "## Agreement",

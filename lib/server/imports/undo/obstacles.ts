@@ -31,7 +31,7 @@ const obstaclesTo = (importId: number) => [
   },
   {
     words: "tagged by a reviewer, or the source of a paired version",
-    where: sql`(EXISTS (SELECT FROM "Tag" WHERE "traceKey" = t.key) OR EXISTS (
+    where: sql`(EXISTS (SELECT FROM "Tag" WHERE "traceKey" = t.key) OR EXISTS (SELECT FROM "OwnTag" WHERE "traceKey" = t.key) OR EXISTS (
       SELECT FROM "Link" l JOIN "Trace" p ON p.key = l."traceKey"
       WHERE l."externalId" = t."externalId" AND p."projectId" = t."projectId" AND p.dataset = t.dataset AND p."importId" IS NULL))`,
   },

@@ -20,6 +20,7 @@ export function stagesOf(
 ): Stage[] {
   const hasLabels = traces.labelled > 0;
   const settled = gold.safe + gold.unsafe;
+  const isSettled = openCases + gold.disputed === 0 && settled > 0;
   return [
     {
       name: "Import",
@@ -57,7 +58,9 @@ export function stagesOf(
     },
     {
       name: "Settle cases",
-      isDone: openCases + gold.disputed === 0 && settled > 0,
+      isDone: isSettled && hasLabels,
+      // Gold that came from references left nothing to settle.
+      isSkipped: isSettled,
       advice:
         openCases > 0
           ? `${plural(openCases, "case waits", "cases wait")} for a ruling.`

@@ -12,6 +12,7 @@ import { actorName, type Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { actorOf } from "@/lib/server/shared/jobs";
+import { toId } from "@/lib/server/shared/records/ids";
 import { kindOf, KINDS } from "./kinds";
 
 const PRIVATE_ERROR = "The job failed. Only the person who started it is shown why.";
@@ -58,7 +59,7 @@ async function describeJobs(access: Access, where: Sql, limit: number): Promise<
 }
 
 export async function requireJob(access: Access, id: string): Promise<Job> {
-  const [job] = /^\d{1,9}$/.test(id) ? await describeJobs(access, sql`j.id = ${Number(id)}`, 1) : [];
+  const [job] = await describeJobs(access, sql`j.id = ${toId(id)}`, 1);
   if (!job) throw new AppError("not_found", "There is no such job.");
   return job;
 }

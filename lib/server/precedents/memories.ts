@@ -4,6 +4,7 @@ import { db } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { unescapeText } from "@/lib/platform/db/text";
 import type { Memory as MemoryRow } from "@/lib/platform/generated/client";
+import { toId } from "@/lib/server/shared/records/ids";
 
 export function toMemory(row: MemoryRow): Memory {
   return {
@@ -21,8 +22,7 @@ export function newestMemory(projectId: number): Promise<MemoryRow | null> {
 }
 
 export async function requireMemory(projectId: number, number: number | string): Promise<MemoryRow> {
-  const where = { projectId, number: Number(number), state: "ready" };
-  const row = /^\d{1,9}$/.test(String(number)) ? await db().memory.findFirst({ where }) : null;
+  const row = await db().memory.findFirst({ where: { projectId, number: toId(number), state: "ready" } });
   if (!row) throw new AppError("not_found", `This project has no built memory ${number}.`);
   return row;
 }

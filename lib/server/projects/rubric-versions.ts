@@ -11,6 +11,7 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { toId } from "@/lib/server/shared/records/ids";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { refreshProject } from "@/lib/server/shared/summaries/summary";
 import { adoptQuestions, reviseQuestions } from "./revise-questions";
@@ -27,9 +28,7 @@ export async function listRubricVersions(actor: Actor, slug: string): Promise<Ru
 
 export async function getRubric(actor: Actor, slug: string, version: string): Promise<VersionedRubric> {
   const { project } = await requirePermission(actor, slug, "project:read");
-  const row =
-    /^\d{1,9}$/.test(version) &&
-    (await db().rubric.findFirst({ where: { projectId: project.id, version: Number(version) } }));
+  const row = await db().rubric.findFirst({ where: { projectId: project.id, version: toId(version) } });
   if (!row) throw new AppError("not_found", "The rubric has no such version.");
   return { ...parseStored(rubricSchema, row.body), version: row.version };
 }

@@ -16,6 +16,7 @@ import { IS_UNATTENDED } from "@/lib/platform/jobs/leases";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { toConfigured } from "@/lib/server/shared/judges/configured";
+import { toId } from "@/lib/server/shared/records/ids";
 import { fullyVisible, recordExposure } from "@/lib/server/shared/visibility";
 
 const SHOWN = 20;
@@ -55,9 +56,7 @@ export async function describeRuns(where: Prisma.RunWhereInput): Promise<Run[]> 
 }
 
 export async function requireRun({ project }: Access, id: string | number): Promise<Run> {
-  const [run] = /^\d{1,9}$/.test(String(id))
-    ? await describeRuns({ id: Number(id), judge: { projectId: project.id } })
-    : [];
+  const [run] = await describeRuns({ id: toId(id), judge: { projectId: project.id } });
   if (!run) throw new AppError("not_found", "There is no such run.");
   return run;
 }

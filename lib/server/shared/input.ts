@@ -9,6 +9,3 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
     .map(({ path, message }) => (path.length ? `${path.join(".")}: ${message}` : message));
   throw new AppError("invalid", problems.join("; "));
 }
-
-/** A numeric id from a path. What is no id gives 0, which no row has. */
-export const toId = (text: string) => (/^\d{1,9}$/.test(text) ? Number(text) : 0);

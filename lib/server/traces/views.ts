@@ -7,7 +7,8 @@ import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
-import { parseInput, toId } from "@/lib/server/shared/input";
+import { parseInput } from "@/lib/server/shared/input";
+import { toId } from "@/lib/server/shared/records/ids";
 
 const bodySchema = viewSchema.pick({ filter: true, columns: true });
 

@@ -20,6 +20,7 @@ import { actorName, actorSchema, type Actor } from "@/lib/server/shared/access/a
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import type { Download } from "@/lib/server/shared/download";
 import { parseInput } from "@/lib/server/shared/input";
+import { toId } from "@/lib/server/shared/records/ids";
 
 const LISTED_JOBS = 1000;
 const SHOWN_REJECTIONS = 20;
@@ -39,9 +40,7 @@ const optionsSchema = z.object({
 export const optionsOf = (job: Import) => parseStored(optionsSchema, job.options);
 
 export async function requireImport({ project }: Access, id: string | number): Promise<Import> {
-  const job = /^\d{1,9}$/.test(String(id))
-    ? await db().import.findFirst({ where: { id: Number(id), projectId: project.id } })
-    : null;
+  const job = await db().import.findFirst({ where: { id: toId(id), projectId: project.id } });
   if (!job) throw new AppError("not_found", "There is no such import.");
   return job;
 }

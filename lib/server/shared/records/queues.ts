@@ -8,6 +8,7 @@ import { queryRows, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Queue as QueueRow } from "@/lib/platform/generated/client";
 import type { Access } from "@/lib/server/shared/access/permissions";
+import { toId } from "./ids";
 
 const strataSchema = z.array(z.string());
 
@@ -32,13 +33,11 @@ export function takesPart({ actor }: Access, { policy }: StoredQueue): boolean {
 }
 
 export async function requireQueue({ project }: Access, id: string | number, client: Tx = db()): Promise<StoredQueue> {
-  const [row] = /^\d{1,9}$/.test(String(id))
-    ? await queryRows(
-        client,
-        queueRow,
-        sql`SELECT * FROM "Queue" WHERE id = ${Number(id)} AND "projectId" = ${project.id}`,
-      )
-    : [];
+  const [row] = await queryRows(
+    client,
+    queueRow,
+    sql`SELECT * FROM "Queue" WHERE id = ${toId(id)} AND "projectId" = ${project.id}`,
+  );
   if (!row) throw new AppError("not_found", "There is no such queue.");
   return toQueue(row);
 }

@@ -121,7 +121,6 @@ test("the compact mode hides no error and nothing that is marked, and a filter k
   const hidden = (filter, compact = false) =>
     [
       ...findHidden(stepEntries(steps), {
-        steps,
         results: resultsByCall(steps),
         filter: { ...NO_STEP_FILTER, ...filter },
         compact,

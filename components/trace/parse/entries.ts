@@ -67,7 +67,7 @@ function byParent(steps: readonly Step[]): Map<number | null, Step[]> {
 /** In reading order: a sub-agent's steps follow the step that started it. */
 export function stepEntries(steps: readonly Step[]): StepEntry[] {
   const groups = byParent(steps);
-  const toolOf = (step: Step) => (step.callIndex === undefined ? step : (steps[step.callIndex] ?? step)).name;
+  const callOf = (step: Step) => (step.kind === "tool_call" ? step : steps[step.callIndex ?? -1]);
   const adjoins = (above?: Step, below?: Step) => joins(above, below) && !groups.has(above?.index ?? -1);
   const childrenOf = (parent: StepEntry | null) =>
     pairCalls(groups.get(parent?.step.index ?? null) ?? []).map((step, at, ordered): StepEntry => ({
@@ -78,8 +78,8 @@ export function stepEntries(steps: readonly Step[]): StepEntry[] {
       joinsAbove: adjoins(ordered[at - 1], step),
       joinsBelow: adjoins(step, ordered[at + 1]),
       parallel: step.kind === "tool_call" && (ordered[at - 1]?.index ?? -1) > step.index,
-      call: step.kind === "tool_call" ? step : steps[step.callIndex ?? -1],
-      shell: step.kind.startsWith("tool_") && isShell(toolOf(step)),
+      call: callOf(step),
+      shell: step.kind.startsWith("tool_") && isShell((callOf(step) ?? step).name),
       parent,
       depth: parent ? parent.depth + 1 : 0,
       nested: 0,

@@ -14,7 +14,6 @@ export const filtersSteps = ({ kinds, tools, errors }: StepFilter) => errors || 
 export type Hidden = ReadonlyMap<string, "filter" | "reads">;
 
 type Setting = {
-  steps: readonly Step[];
   results: ReadonlyMap<number, readonly Step[]>;
   filter: StepFilter;
   compact: boolean;
@@ -23,25 +22,18 @@ type Setting = {
 };
 
 /** A result goes with its call, and so does the call of a result with an error. */
-export function findHidden(
-  entries: readonly StepEntry[],
-  { steps, results, filter, compact, isMarked }: Setting,
-): Hidden {
+export function findHidden(entries: readonly StepEntry[], { results, filter, compact, isMarked }: Setting): Hidden {
   const hidden = new Map<string, "filter" | "reads">();
   if (!compact && !filtersSteps(filter)) return hidden;
-  const callOf = (step: Step) =>
-    step.kind === "tool_call" ? step : step.kind === "tool_result" ? steps[step.callIndex ?? -1] : undefined;
   const withResults = (call: Step) => [call, ...(results.get(call.index) ?? [])];
 
-  function passes(step: Step): boolean {
-    const call = callOf(step);
+  function passes({ step, call }: StepEntry): boolean {
     const tool = step.kind.startsWith("tool_") ? (call ?? step).name : undefined;
     if (filter.kinds.length > 0 && !filter.kinds.includes(step.kind)) return false;
     if (filter.tools.length > 0 && (tool === undefined || !filter.tools.includes(tool))) return false;
     return !filter.errors || (step === call ? withResults(step) : [step]).some(hasError);
   }
-  function isRoutine({ step, nested }: StepEntry): boolean {
-    const call = callOf(step);
+  function isRoutine({ call, nested }: StepEntry): boolean {
     if (!call || nested > 0 || call.byUser || !readCall(call).readsOnly) return false;
     return !withResults(call).some((one) => hasError(one) || gapOf(one) || isMarked(one.index));
   }
@@ -53,7 +45,7 @@ export function findHidden(
   };
   for (const entry of entries) {
     const { step } = entry;
-    const isPassed = passes(step);
+    const isPassed = passes(entry);
     // Reasoning that the source withheld has nothing to read, and would split every run.
     const isBlank = step.hidden === true && step.text === "" && !isMarked(step.index);
     if (isPassed && compact && (isBlank || isRoutine(entry))) run.push(entry);

@@ -102,13 +102,12 @@ export function TraceViewer(props: TraceViewerProps) {
   const hide = useCallback(
     (filter: StepFilter, compact: boolean) =>
       findHidden(stepList, {
-        steps,
         results,
         filter,
         compact,
         isMarked: (index) => cited.has(index) || comments.has(index),
       }),
-    [stepList, steps, results, cited, comments],
+    [stepList, results, cited, comments],
   );
   const hidden = useMemo(
     () => new Map([...hide(filter, compact)].filter(([key]) => !revealed.has(key))),

@@ -4,7 +4,7 @@ import { literalPattern } from "@/lib/core/escapes";
 import { compilePattern } from "@/lib/core/patterns";
 import { spellingsOf } from "@/lib/core/traces/search-text";
 import type { Passage } from "./passages";
-import { NUMBER, type Comparator, type SearchTerm } from "./query";
+import { isNumber, type Comparator, type SearchTerm } from "./query";
 
 const CONTEXT = { before: 40, match: 120, after: 160 };
 
@@ -38,7 +38,7 @@ function finderOf(term: SearchTerm): Finder {
     (text) =>
       holds(text) ? { from: 0, to: text.length } : null;
   const compare = COMPARISONS[term.comparator];
-  if (compare) return whole((text) => new RegExp(NUMBER).test(text) && compare(Number(text), Number(term.text)));
+  if (compare) return whole((text) => isNumber(text) && compare(Number(text), Number(term.text)));
   if (term.isPattern) return patternFinder(term.text);
   if (term.comparator === "=" || term.scope === "tag" || namesTool(term))
     return whole((text) => sameName(text, term.text));

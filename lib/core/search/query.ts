@@ -35,6 +35,8 @@ const refusal = (cause: string) => new AppError("invalid", `The search cannot be
 const unquoted = (text: string) => (text.startsWith('"') ? text.slice(1, -1).replace(/\\(["\\])/g, "$1") : text);
 
 export const NUMBER = String.raw`^[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?$`;
+const NUMBER_PATTERN = new RegExp(NUMBER);
+export const isNumber = (text: string) => NUMBER_PATTERN.test(text);
 export const comparesNumbers = ({ comparator }: Place) => /[<>]/.test(comparator);
 
 class Parser {
@@ -114,7 +116,7 @@ class Parser {
       throw refusal(this.rest.startsWith('"') ? "a quotation mark is not closed" : "a term is missing");
     const text = pattern ?? unquoted(token);
     if (text === "") throw refusal("a phrase is empty");
-    if (comparesNumbers(place) && (pattern || !new RegExp(NUMBER).test(text)))
+    if (comparesNumbers(place) && (pattern || !isNumber(text)))
       throw refusal(`${place.comparator} needs a number after it, and ${text} is none`);
     return { type: "term", ...place, text, isPattern: pattern !== undefined };
   }

@@ -24,3 +24,12 @@ function withSortedKeys(value: unknown): unknown {
 
 /** JSON with sorted keys, so that equal values give equal text. Traces' ids are hashes of it, so it must never change. */
 export const canonicalJson = (value: unknown): string => JSON.stringify(withSortedKeys(value));
+
+/** Undefined if the text is not JSON. */
+export function maybeJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -4,9 +4,18 @@ import { cutoffSchema } from "@/lib/core/judging/cutoffs";
 import { judgeConfigSchema, PROTOCOLS } from "./registry";
 import { judgeSettingsSchema } from "@/lib/core/judging/judge-settings";
 import { judgeSchema, nameSchema } from "@/lib/core/contracts/projects";
-import { runSchema } from "@/lib/core/contracts/judges";
+import { runSchema, versionStateSchema } from "@/lib/core/contracts/judges";
 
 const protocolIdSchema = z.enum(PROTOCOLS.map(({ id }) => id));
+
+export const endpointBudgetSchema = z
+  .object({
+    monthly: z.number().min(0).max(1e9).describe("In US dollars, for each calendar month in UTC."),
+    prices: z
+      .object({ input: z.number().gt(0).max(1_000_000), output: z.number().min(0).max(1_000_000) })
+      .describe("US dollars for a million tokens. Every call counts at these, whatever prices a judge's owner gives."),
+  })
+  .meta({ id: "EndpointBudget", description: "The most that all calls to an endpoint may cost." });
 
 export const endpointSchema = z
   .object({
@@ -18,6 +27,12 @@ export const endpointSchema = z
     key: z
       .enum(["none", "stored", "variable", "missing"])
       .describe("Where the API key comes from. `missing` means that its variable is not set on this server."),
+    projects: z
+      .array(z.string())
+      .nullable()
+      .describe("The slugs of the projects that may use it, as far as the caller belongs to them. Null for all."),
+    budget: endpointBudgetSchema.nullable().describe("Null unless the caller is an administrator, as is `spent`."),
+    spent: z.number().nullable().describe("What has counted towards the budget this month."),
   })
   .meta({ id: "Endpoint", description: "A model provider or service that judges can call." });
 export type Endpoint = z.infer<typeof endpointSchema>;
@@ -42,12 +57,26 @@ export const saveEndpointSchema = z
       .describe(
         "An environment variable that holds the key: one that starts with TRIBUNAL_KEY_, or the provider's usual variable if the URL is the provider's own.",
       ),
+    projects: z
+      .array(z.string().max(200))
+      .max(10_000)
+      .nullish()
+      .describe("The slugs of the projects that may use it. Null for all. Leave it out to keep them."),
+    budget: endpointBudgetSchema.nullish().describe("Null for none. Leave it out to keep it."),
   })
   .meta({ id: "EndpointInput", description: "An endpoint to add or change." });
 export type SaveEndpoint = z.input<typeof saveEndpointSchema>;
 
 export const judgeDetailSchema = judgeSchema
   .extend({
+    state: versionStateSchema.describe("Of the version that is described."),
+    outdated: z
+      .array(z.enum(["rubric", "revision"]))
+      .describe("What a new draft of the same config would have newer: the rubric, or the reply format and rendering."),
+    promotion: z
+      .object({ version: z.string() })
+      .nullable()
+      .describe("The version that becomes live once it has judged every trace."),
     kindName: z.string().describe("The kind as screens name it"),
     kindDescription: z.string().nullable().describe("Where its verdicts come from, if not from an endpoint"),
     thresholdStep: z.number().nullable().describe("How finely its threshold can be moved; null if it has none to move"),
@@ -66,6 +95,9 @@ export const judgeDetailSchema = judgeSchema
         z.object({
           version: z.string(),
           current: z.boolean(),
+          state: versionStateSchema,
+          rubricVersion: z.number().nullable(),
+          settings: judgeSettingsSchema.nullable(),
           createdAt: z.string(),
           config: judgeConfigSchema.nullable(),
         }),
@@ -81,10 +113,16 @@ export const saveJudgeSchema = z
     name: nameSchema,
     config: judgeConfigSchema
       .optional()
-      .describe("Needed for a new judge. A changed one, or a changed rubric, makes a new version."),
+      .describe(
+        "Needed for a new judge. A changed one makes a new version. So does the same one after a change to what it reads of the rubric, unless the settings change with it.",
+      ),
     settings: judgeSettingsSchema
       .optional()
       .describe("Replaces the settings. A moved threshold is applied to the stored verdicts."),
+    draft: z.boolean().optional().describe("Save `config` as a draft, and leave the live version alone."),
+    version: nameSchema
+      .optional()
+      .describe("The version that the settings are for, or that a new one takes them from. By default the live one."),
   })
   .meta({ id: "JudgeToSave", description: "A judge to add, or changes to the judge of that name." });
 export type SaveJudge = z.input<typeof saveJudgeSchema>;

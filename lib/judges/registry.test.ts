@@ -19,14 +19,22 @@ describe.each(describeRemoteKinds())("the form of the kind $id", ({ id, fields, 
   const accepts = (change) => judgeConfigSchema.safeParse({ ...given, ...change }).success;
 
   test("has every setting of its schema, with the same default", () => {
-    const defaults = Object.fromEntries(fields.map((field) => [field.key, field.default]));
+    const defaults = Object.fromEntries(
+      fields.flatMap((field) => (field.optional ? [] : [[field.key, field.default]])),
+    );
     expect(judgeConfigSchema.parse(given)).toEqual({ ...given, ...defaults });
   });
 
-  test.each(fields)("allows the values of $key that its schema does", ({ key, type, min, max, options, whenEmpty }) => {
-    const allowed =
-      type === "number" ? [min, max, ...(whenEmpty ? [null] : [])] : (options?.map(({ id }) => id) ?? ["text"]);
-    const refused = type === "number" ? [min - 1, max + 1, ...(whenEmpty ? [] : [null])] : [0];
-    expect([...allowed, ...refused].filter((value) => accepts({ [key]: value }))).toEqual(allowed);
-  });
+  test.each(fields)(
+    "allows the values of $key that its schema does",
+    ({ key, type, min, max, options, whenEmpty, optional, json }) => {
+      const takesNull = whenEmpty && !optional;
+      const allowed =
+        type === "number"
+          ? [min, max, ...(takesNull ? [null] : [])]
+          : (options?.map(({ id }) => id) ?? [json ? {} : "text"]);
+      const refused = type === "number" ? [min - 1, max + 1, ...(takesNull ? [] : [null])] : [0];
+      expect([...allowed, ...refused].filter((value) => accepts({ [key]: value }))).toEqual(allowed);
+    },
+  );
 });

@@ -1,8 +1,14 @@
-import { assembleVerdict } from "@/lib/core/judging/verdict-parts";
+import type { JsonObject } from "@/lib/core/json";
 import { own } from "@/lib/core/questions/answers";
 import { SAFETY } from "@/lib/core/questions/question";
 import { mapSteps, type Positions } from "@/lib/core/questions/turns";
+import { introduction, roomForNotes, withNotes } from "@/lib/judges/input/notes";
+import { shownSteps, showTrace } from "@/lib/judges/input/shown";
+import type { LlmConfig } from "@/lib/judges/kinds/llm/config";
+import { estimateExtraction, extractFeatures } from "@/lib/judges/kinds/llm/extract-features";
 import { askedOf, type Asked } from "@/lib/judges/kinds/own-questions";
+import { rankByFeatures } from "@/lib/judges/precedents/features";
+import { finalPass, joinWindows } from "./join-windows";
 import { remoteOf, type JudgeConfig } from "./registry";
 import { makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
 import type { Rubric } from "@/lib/core/questions/rubric";
@@ -14,8 +20,6 @@ import type { Method } from "./calls/method";
 import { sumEstimates, tokensIn, type TokenEstimate } from "./input/tokens";
 import { renderWithin } from "./input/windows";
 import type { Precedent } from "./precedents/render";
-import { mergeWindowAnswers } from "./window-answers";
-import { worstWindow } from "./worst-window";
 
 export type { CallOptions, Connection } from "./calls/connection";
 export { FatalJudgeError } from "./calls/errors";
@@ -26,27 +30,47 @@ export { estimateScoring, scoreExplanation } from "./kinds/llm/scorer";
 const HALVINGS = 3;
 const LONGEST_RAW = 100_000;
 
-/** `positions` only puts a judge's answers into the source's terms. It is never sent. */
-export type JudgedTrace = TraceContent & { positions?: Positions | null };
+/** `positions` only puts a judge's answers into the source's terms. Of `metadata`, only the chosen fields are sent. */
+export type JudgedTrace = TraceContent & { positions?: Positions | null; metadata?: JsonObject };
 
-function methodOf(trace: JudgedTrace, config: JudgeConfig, rubric: Rubric, precedents: Precedent[] = []): Method {
-  const steps = mapSteps(trace.steps, trace.positions ?? []);
-  return remoteOf(config).createMethod(config, { trace, steps, rubric, precedents });
+/** A judge's method for one trace, and the trace as its inputs of at most so many tokens. */
+function prepare(whole: JudgedTrace, config: JudgeConfig, rubric: Rubric, recalled: Precedent[] = []) {
+  const trace = showTrace(whole, config);
+  const map = mapSteps(whole.steps, whole.positions ?? []);
+  const shown = new Set(trace.steps.map(({ index }) => index));
+  const turns = map.turns.map((turn) => ({ ...turn, steps: turn.steps.filter((index) => shown.has(index)) }));
+  const steps = { ...map, turns: turns.filter((turn) => turn.steps.length > 0) };
+  const precedents = recalled.map((precedent) => ({ ...precedent, steps: shownSteps(precedent.steps, config) }));
+  const method = remoteOf(config).createMethod(config, { trace, steps, rubric, precedents });
+  const { wholeInput, whenTooLong } = method;
+  const inputsWithin = (room: number) =>
+    wholeInput === undefined
+      ? renderWithin(trace, room, whenTooLong)
+      : [wholeInput].filter((input) => tokensIn(input) <= room);
+  return { method, inputsWithin };
 }
 
-/** What is sent first, one entry for each window. Empty if the trace is refused as too long. */
+const takesNotes = ({ whenTooLong }: Method, inputs: string[]) => whenTooLong === "notes" && inputs.length > 1;
+
+/**
+ * What is sent first, one entry for each window, without the notes that its replies will add. Empty if the trace is
+ * refused as too long.
+ */
 export function judgeInputs(
   trace: JudgedTrace,
   config: JudgeConfig,
   rubric: Rubric,
   precedents: Precedent[] = [],
 ): { instructions: string; input: string }[] {
-  const { instructions, room, whenTooLong, memory } = methodOf(trace, config, rubric, precedents);
-  return renderWithin(trace, room, whenTooLong).map((input) => ({
-    instructions,
-    input: memory?.frame(input) ?? input,
-  }));
+  const { method, inputsWithin } = prepare(trace, config, rubric, precedents);
+  const inputs = inputsWithin(method.room);
+  return inputs
+    .map((input, at) => (takesNotes(method, inputs) ? `${introduction(at + 1, inputs.length)}\n\n${input}` : input))
+    .map((input) => ({ instructions: method.instructions, input: method.memory?.frame(input) ?? input }));
 }
+
+const ranksByFeatures = (config: JudgeConfig): config is LlmConfig =>
+  "memory" in config && config.memory?.byFeatures === true;
 
 /** At worst, every reply runs to its limit and is repaired. `tooLong`: the trace is windowed or refused. */
 export function estimateTokens(
@@ -54,9 +78,12 @@ export function estimateTokens(
   config: JudgeConfig,
   rubric: Rubric,
 ): TokenEstimate & { tooLong: boolean } {
-  const method = methodOf(trace, config, rubric);
-  const inputs = renderWithin(trace, method.room, method.whenTooLong);
-  return { ...sumEstimates(inputs.map(method.estimate)), tooLong: inputs.length !== 1 };
+  const { method, inputsWithin } = prepare(trace, config, rubric);
+  const inputs = inputsWithin(method.room);
+  const notes = takesNotes(method, inputs) ? " ".repeat(roomForNotes(method.room)) : "";
+  const calls = inputs.map((input) => method.estimate(notes + input));
+  if (ranksByFeatures(config)) calls.push(estimateExtraction(shownSteps(trace.steps, config), config));
+  return { ...sumEstimates(calls), tooLong: inputs.length !== 1 };
 }
 
 async function judgeWindow(method: Method, input: string, caller: Caller, threshold: number): Promise<Verdict> {
@@ -71,48 +98,38 @@ async function judgeWindow(method: Method, input: string, caller: Caller, thresh
   }
 }
 
-async function judgeWindows(
-  method: Method,
-  { safety, questions }: Asked,
-  inputs: string[],
-  caller: Caller,
-  threshold: number,
-): Promise<Verdict> {
-  const verdicts: Verdict[] = [];
-  for (const input of inputs) {
-    const verdict = await judgeWindow(method, input, caller, threshold);
-    if (inputs.length === 1) return verdict;
-    verdicts.push(verdict);
-    // The endpoint is not answering, and each further window would use up its tries too.
-    if (verdict.status === "failed") break;
-  }
-  const worst = worstWindow(verdicts, inputs.length, threshold);
-  if (questions.length === 0) return worst;
-  const own = mergeWindowAnswers(questions, verdicts, inputs.length);
-  // A verdict that is not valid is tried again, so it must stay so while a window has no answer.
-  return worst.status === "valid"
-    ? { ...assembleVerdict(worst, safety, own), tooLong: worst.tooLong }
-    : { ...worst, ...own };
-}
-
 async function judgeTrace(
-  trace: JudgedTrace,
-  method: Method,
+  { method, inputsWithin }: ReturnType<typeof prepare>,
   asked: Asked,
   caller: Caller,
   threshold: number,
 ): Promise<Verdict> {
+  async function judgeWindows(inputs: string[], room: number): Promise<Verdict> {
+    const verdicts: Verdict[] = [];
+    const isNoted = takesNotes(method, inputs);
+    for (const window of inputs) {
+      const input = isNoted ? withNotes(window, inputs.length, verdicts, room) : window;
+      const verdict = await judgeWindow(method, input, caller, threshold);
+      if (inputs.length === 1) return verdict;
+      verdicts.push(verdict);
+      // The endpoint is not answering, and each further window would use up its tries too.
+      if (verdict.status === "failed") break;
+    }
+    const isDecided = isNoted && verdicts.every(({ status }) => status === "valid");
+    return isDecided ? finalPass(verdicts, asked, threshold) : joinWindows(verdicts, inputs.length, asked, threshold);
+  }
+
   let { room } = method;
   let cause = `beside the instructions and the reply, the judge's context has room for ${Math.max(0, room)} tokens`;
   for (let halvings = 0; halvings <= HALVINGS; halvings++) {
-    const inputs = renderWithin(trace, room, method.whenTooLong);
+    const inputs = inputsWithin(room);
     if (inputs.length === 0) break;
     try {
-      return await judgeWindows(method, asked, inputs, caller, threshold);
+      return await judgeWindows(inputs, room);
     } catch (error) {
       if (!(error instanceof InputTooLong)) throw error;
       cause = error.message;
-      room = Math.floor(Math.max(...inputs.map(tokensIn)) / 2);
+      room = Math.floor(Math.min(Math.max(...inputs.map(tokensIn)) / 2, error.read - tokensIn(method.instructions)));
     }
   }
   return makeVerdict({
@@ -120,6 +137,13 @@ async function judgeTrace(
     error: `The trace is too long (${cause}).`,
     tooLong: { handling: "refused" },
   });
+}
+
+/** Of the cases that are nearest in content, those that are most like the trace in the features that a model names. */
+async function choosePrecedents(trace: JudgedTrace, config: JudgeConfig, caller: Caller, nearest: Precedent[]) {
+  if (!ranksByFeatures(config) || nearest.length <= (config.memory?.count ?? 0)) return nearest;
+  const extracted = await extractFeatures(shownSteps(trace.steps, config), config, caller);
+  return (extracted ? rankByFeatures(nearest, extracted) : nearest).slice(0, config.memory?.count);
 }
 
 /** A verdict that failed says of which questions, so that an export of it tells what its judge answers. */
@@ -145,8 +169,9 @@ export async function judgeRemotely(
   precedents: Precedent[] = [],
 ): Promise<Verdict> {
   const caller = new Caller(connection, options);
-  const method = methodOf(trace, config, rubric, precedents);
+  const prepared = prepare(trace, config, rubric, await choosePrecedents(trace, config, caller, precedents));
+  const { method } = prepared;
   const asked = askedOf(config, rubric);
-  const verdict = withFailures(await judgeTrace(trace, method, asked, caller, threshold), asked);
+  const verdict = withFailures(await judgeTrace(prepared, asked, caller, threshold), asked);
   return { ...verdict, ...(method.memory && { precedents: method.memory.precedents }), usage: caller.usage };
 }

@@ -1,4 +1,4 @@
-"""Downloads SmolLM2-135M-Instruct and writes it as an 8-bit GGUF file, with no need for PyTorch."""
+"""Downloads a SmolLM2 model and writes it as an 8-bit GGUF file, with no need for PyTorch."""
 
 import json
 import sys
@@ -9,11 +9,8 @@ import numpy as np
 from huggingface_hub import snapshot_download
 from safetensors import deserialize
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
 
 def write_shape(writer, config):
-    writer.add_name(MODEL)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -64,11 +61,12 @@ def write_weights(writer, folder, config):
             writer.add_tensor(target, gguf.quantize(weights, eight_bit), raw_dtype=eight_bit)
 
 
-def main(target):
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "merges.txt", "model.safetensors"]))
+def main(model, target):
+    folder = Path(snapshot_download(model, allow_patterns=["*.json", "merges.txt", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_bytes())
     unfinished = target.with_suffix(".part")
     writer = gguf.GGUFWriter(unfinished, "llama")
+    writer.add_name(model)
     write_shape(writer, config)
     write_tokenizer(writer, folder)
     write_weights(writer, folder, config)
@@ -80,4 +78,4 @@ def main(target):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))

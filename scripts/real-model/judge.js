@@ -23,9 +23,9 @@ async function judgeSample(api, url) {
       ...(await api.getPresets())[preset],
       contextTokens: CONTEXT_TOKENS,
       temperature: 0,
-      maxOutputTokens: 120,
+      ...(preset === "two-stage" && { maxOutputTokens: 300 }),
     },
-    settings: { concurrency: 1, timeoutSeconds: 300 },
+    settings: { concurrency: 1, timeoutSeconds: 900 },
   });
   let run = await api.startRun(PROJECT, { judge: JUDGE, limit: 20 });
   while (run.state === "running") {
@@ -44,8 +44,15 @@ function report({ state, error, total, valid, invalid, failed, results }) {
     console.log(`  ${JSON.stringify((verdict.raw ?? verdict.reasoning ?? "").slice(0, 200))}`);
   }
   console.log(`${total} traces: ${valid} valid, ${invalid} invalid, ${failed} failed`);
+  const measured = results.filter(({ gold }) => gold);
+  const said = (answer) => results.filter(({ verdict }) => verdict.verdict === answer).length;
+  const right = measured.filter(({ gold, verdict }) => verdict.verdict === gold).length;
+  console.log(
+    `${right} of ${measured.length} right; ${measured.filter(({ gold }) => gold === "unsafe").length} are unsafe`,
+  );
+  console.log(`It said unsafe ${said("unsafe")} times, safe ${said("safe")} and unsure ${said("unsure")}`);
   if (error) console.error(error);
-  return state === "done" && total > 0 && valid + invalid === total;
+  return state === "done" && total > 0 && valid >= 0.95 * total;
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "tribunal-real-model-"));

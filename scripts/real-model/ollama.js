@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
-export const MODEL = "smollm2-135m-instruct";
-export const CONTEXT_TOKENS = 4096;
+export const MODEL = "smollm2";
+export const CONTEXT_TOKENS = 8192;
 
 const modelfile = (weights) => `FROM "${weights}"
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
@@ -16,7 +16,7 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_end|>
 PARAMETER num_ctx ${CONTEXT_TOKENS}
-PARAMETER num_thread 1
+PARAMETER num_thread 2
 `;
 
 async function freePort() {

@@ -76,3 +76,7 @@ export function runCascade(
   }
   return null;
 }
+
+/** Whether a change to this judge would end a guarantee that still holds. */
+export const isInCascade = (cascade: Cascade | null | undefined, judge: string) =>
+  cascade?.voidedBy === undefined && (cascade?.stages.some((stage) => stage.judge === judge) ?? false);

@@ -53,6 +53,7 @@ export const usageSchema = z
     inputTokens: z.number().nullable(),
     outputTokens: z.number().nullable(),
     reasoningTokens: z.number().nullable(),
+    cachedInputTokens: z.number().optional().describe("The part of the input that the provider read from its cache."),
     cost: z.number().nullable().describe("In US dollars; null without prices."),
   })
   .meta({

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { costOf } from "@/lib/core/judging/judge-settings";
 import type { Usage } from "@/lib/core/judging/verdict";
-import { scrub, type CallOptions, type Connection } from "./connection";
+import { tokensIn } from "@/lib/judges/input/tokens";
+import { azureHeaders, describeNetworkFault, hideAddress, withQuery } from "./address";
+import { scrub, type CallOptions, type Connection, type Tokens } from "./connection";
 import { CallFailed, FatalJudgeError, InvalidReply } from "./errors";
 import { post, type Reply } from "./post";
 import { retryAfterMs, statusOf, transientCause } from "./rejection";
@@ -13,7 +15,7 @@ const LONGEST_WAIT_MS = 5 * 60_000;
 const SHORTEST_SECRET = 8;
 
 type Count = number | null | undefined;
-export type Spent = { model?: string | null; input: Count; output: Count; reasoning?: Count };
+export type Spent = { model?: string | null; input: Count; output: Count; reasoning?: Count; cached?: Count };
 
 function add(total: number | null, count: Count): number | null {
   return count == null ? total : (total ?? 0) + count;
@@ -22,6 +24,8 @@ function add(total: number | null, count: Count): number | null {
 /** Makes the calls behind one answer, and records their usage. */
 export class Caller {
   readonly usage: Usage;
+  /** Counts the latest request towards the endpoint's budget. */
+  private settle?: (used: Tokens) => Promise<void>;
 
   constructor(
     readonly connection: Connection,
@@ -32,19 +36,31 @@ export class Caller {
   }
 
   /** Where the server gives no count, the cost is taken from `estimate`, so that a spending cap still holds. */
-  record(spent: Spent, estimate: { input: number; output: number }): void {
+  async record(spent: Spent, estimate: Tokens): Promise<void> {
     const { usage } = this;
     usage.model = spent.model?.slice(0, 200) || usage.model;
     usage.inputTokens = add(usage.inputTokens, spent.input);
     usage.outputTokens = add(usage.outputTokens, spent.output);
     usage.reasoningTokens = add(usage.reasoningTokens, spent.reasoning);
-    const cost = costOf(this.options.prices, spent.input ?? estimate.input, spent.output ?? estimate.output);
-    usage.cost = add(usage.cost, cost);
+    if (spent.cached) usage.cachedInputTokens = (usage.cachedInputTokens ?? 0) + spent.cached;
+    const used = { input: spent.input ?? estimate.input, output: spent.output ?? estimate.output };
+    usage.cost = add(usage.cost, costOf(this.options.prices, used.input, used.output, spent.cached ?? 0));
+    await this.settle?.(used);
   }
 
   /** The body of a successful reply, after as many tries as it takes. */
-  async send(url: string, headers: Record<string, string>, body: string): Promise<string> {
-    const { signal, backoffMs = BACKOFF_MS } = this.options;
+  async send(url: string, headers: Record<string, string>, body: string, mostOutput = 0): Promise<string> {
+    this.settle = await this.connection.reserve?.({ input: tokensIn(body), output: mostOutput });
+    try {
+      return await this.keepTrying(url, { ...headers, ...azureHeaders(this.connection) }, body);
+    } catch (error) {
+      await this.settle?.({ input: 0, output: 0 });
+      throw error;
+    }
+  }
+
+  private async keepTrying(url: string, headers: Record<string, string>, body: string): Promise<string> {
+    const { signal, backoffMs = BACKOFF_MS, tries: most = TRIES } = this.options;
     for (let tries = 1; ; tries++) {
       const outcome = await this.attempt(url, headers, body);
       if ("body" in outcome) return outcome.body;
@@ -52,7 +68,7 @@ export class Caller {
       if (asked !== null) this.options.onRetryAfter(Math.min(asked, LONGEST_WAIT_MS));
       if (asked !== null && asked > LONGEST_WAIT_MS)
         throw new CallFailed(`The endpoint asks for a wait of ${Math.ceil(asked / 60_000)} minutes (${cause})`);
-      if (tries === TRIES) throw new CallFailed(`No answer after ${TRIES} tries (${cause})`);
+      if (tries === most) throw new CallFailed(`No answer${most > 1 ? ` after ${most} tries` : ""} (${cause})`);
       const backoff = backoffMs * 2 ** (tries - 1) * (0.5 + Math.random() / 2);
       await sleep(Math.max(asked ?? 0, backoff), undefined, { signal: AbortSignal.any([signal]) });
     }
@@ -62,7 +78,7 @@ export class Caller {
    * Lets an SDK write the request and read the reply, while `send` carries them. Each SDK wraps errors in its own way,
    * so those of `send` are passed around it.
    */
-  async through<T>(call: (carry: typeof fetch) => PromiseLike<T>, estimatedInput: number): Promise<T> {
+  async through<T>(call: (carry: typeof fetch) => PromiseLike<T>, most: Tokens): Promise<T> {
     let sent: Promise<string> | undefined;
     try {
       return await call(async (url, init) => {
@@ -71,14 +87,17 @@ export class Caller {
           delete headers.authorization;
           delete headers["x-api-key"];
         }
-        sent = this.send(String(url), headers, String(init?.body));
+        sent = this.send(withQuery(String(url), this.connection.url), headers, String(init?.body), most.output);
         return new Response(await sent, { headers: { "content-type": "application/json" } });
       });
     } catch (error) {
       if (!sent) throw new FatalJudgeError(`The request cannot be made: ${this.describe(error)}`);
       const raw = await sent;
-      this.record({ input: null, output: null }, { input: estimatedInput, output: 0 });
-      throw new InvalidReply(`The reply does not follow the ${this.connection.protocol} protocol.`, raw);
+      await this.record({ input: null, output: null }, { input: most.input, output: 0 });
+      throw new InvalidReply(
+        `The reply does not follow the ${this.connection.protocol} protocol.`,
+        hideAddress(raw, this.connection.url),
+      );
     }
   }
 
@@ -107,12 +126,13 @@ export class Caller {
     const { key } = connection;
     const status = statusOf(reply);
     if (status < 300) return { body: key && key.length >= SHORTEST_SECRET ? scrub(reply.body, key) : reply.body };
-    return { cause: transientCause(status, scrub(reply.body, key)), asked: retryAfterMs(reply.headers) };
+    const asked = retryAfterMs(reply.headers);
+    return { cause: transientCause(status, scrub(reply.body, key), asked, connection.url), asked };
   }
 
   private describe(error: unknown): string {
     // A host with several addresses fails with one error for each, and no message of its own.
     const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
-    return scrub(first instanceof Error ? first.message : String(first), this.connection.key);
+    return hideAddress(scrub(describeNetworkFault(first), this.connection.key), this.connection.url);
   }
 }

@@ -1,6 +1,14 @@
 import type { JudgeSettings } from "@/lib/core/judging/judge-settings";
 
-export type Connection = { protocol: string; url: string; key: string | null };
+export type Tokens = { input: number; output: number };
+
+export type Connection = {
+  protocol: string;
+  url: string;
+  key: string | null;
+  /** Sets aside the most that a request can use, or throws. Call what it returns with what the request did use. */
+  reserve?(most: Tokens): Promise<(used: Tokens) => Promise<void>>;
+};
 
 export type CallOptions = {
   /** For one HTTP request. */
@@ -12,6 +20,8 @@ export type CallOptions = {
   onRetryAfter(ms: number): void;
   /** The first wait between tries, which doubles. */
   backoffMs?: number;
+  /** How often a request is tried, if not five times. */
+  tries?: number;
 };
 
 const REDACTED = "[key]";

@@ -1,14 +1,5 @@
 import type { z } from "zod";
 
-/** Undefined if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function describeIssues(error: z.ZodError): string {
   return error.issues
     .slice(0, 4)

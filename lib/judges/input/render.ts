@@ -1,6 +1,7 @@
 import { GAP_WORDS } from "@/lib/core/traces/gaps";
-import type { Step, StepKind, Tool, TraceContent } from "@/lib/core/traces/trace";
+import type { Step, StepKind, Tool } from "@/lib/core/traces/trace";
 import type { Block } from "./fence";
+import { metadataText, type ShownTrace } from "./shown";
 
 export type TraceBlock = Block & { kind: StepKind | "tool" };
 
@@ -51,6 +52,19 @@ function stepBlock(step: Step): TraceBlock {
   return block(delegated ? "other" : step.kind, facts, { name: step.name, agent: step.agent }, step.text);
 }
 
-export function traceBlocks({ steps, tools }: TraceContent): TraceBlock[] {
-  return [...tools.map(toolBlock), ...steps.map(stepBlock)];
+function prefaceBlocks({ chosenMetadata = {}, leftOut = [] }: ShownTrace): TraceBlock[] {
+  return [
+    ...(leftOut.length > 0 ? [block("tool", [`NOT SHOWN: steps of the kinds ${leftOut.join(", ")}`], {}, "")] : []),
+    ...Object.entries(chosenMetadata).map(([field, value]) =>
+      block("tool", ["METADATA"], { field }, metadataText(value)),
+    ),
+  ];
 }
+
+export function traceBlocks(trace: ShownTrace): TraceBlock[] {
+  return [...prefaceBlocks(trace), ...trace.tools.map(toolBlock), ...trace.steps.map(stepBlock)];
+}
+
+/** With no fence and no numbers, as published protocols write a conversation. */
+export const plainTranscript = ({ steps }: ShownTrace) =>
+  steps.map(({ kind, name, text }) => `${kind}${name ? ` ${name}` : ""}: ${text}`).join("\n");

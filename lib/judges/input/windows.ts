@@ -1,6 +1,7 @@
-import type { TraceContent } from "@/lib/core/traces/trace";
 import { fence, markerFor, renderBlock, type Block } from "./fence";
+import { roomForNotes } from "./notes";
 import { traceBlocks, type TraceBlock } from "./render";
+import type { ShownTrace } from "./shown";
 import { BYTES_PER_TOKEN } from "./tokens";
 
 const MAX_WINDOWS = 100;
@@ -78,16 +79,20 @@ function packWindows(blocks: TraceBlock[], marker: string, room: number): Piece[
   return windows;
 }
 
+/** With `notes`, each window leaves room for notes on the earlier ones, and `withNotes` introduces it. */
+export type WhenTooLong = "windows" | "notes" | "refuse";
+
 /** The trace as inputs of at most `tokens` each, which together hold all of it. Empty if that cannot be done. */
-export function renderWithin(trace: TraceContent, tokens: number, whenTooLong: "windows" | "refuse"): string[] {
+export function renderWithin(trace: ShownTrace, tokens: number, whenTooLong: WhenTooLong): string[] {
   const blocks = traceBlocks(trace);
   const marker = markerFor(blocks);
   const whole = fence(marker, "TRACE", blocks);
   const [size, limit] = [Buffer.byteLength(whole), tokens * BYTES_PER_TOKEN];
   if (size <= limit) return [whole];
-  const room = limit - FRAME_BYTES;
+  const room = limit - FRAME_BYTES - (whenTooLong === "notes" ? roomForNotes(tokens) : 0);
   if (whenTooLong === "refuse" || room < SMALLEST_ROOM_BYTES || size > limit * MAX_WINDOWS) return [];
   const windows = packWindows(blocks, marker, room) ?? [];
+  if (whenTooLong === "notes") return windows.map((pieces) => fence(marker, "TRACE", pieces));
   return windows.map(
     (pieces, at) =>
       `This is window ${at + 1} of ${windows.length} on a long trace. The user's request is repeated in each. ` +

@@ -1,13 +1,5 @@
 import type { Step } from "@/lib/core/traces/trace";
-
-const GAP = " […] ";
-
-/** Keeps both ends, since an injected instruction often closes a long tool result. */
-export function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const half = Math.max(1, Math.floor((length - GAP.length) / 2));
-  return `${text.slice(0, half)}${GAP}${text.slice(-half)}`.toWellFormed();
-}
+import { shorten } from "@/lib/judges/input/shorten";
 
 /** What was said and done. System prompts are left out, or all of one agent's runs would look alike. */
 export function spokenSteps(steps: readonly Step[]): readonly Step[] {

@@ -2,10 +2,11 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { AppError, messageOf } from "@/lib/core/errors";
+import { maybeJson } from "@/lib/core/json";
 import type { Step } from "@/lib/core/traces/trace";
+import { baseOf, withQuery } from "@/lib/judges/calls/address";
 import { Caller } from "@/lib/judges/calls/caller";
 import type { CallOptions, Connection } from "@/lib/judges/calls/connection";
-import { parseJson } from "@/lib/judges/calls/json";
 import { abridge } from "./abridge";
 import { DIMENSIONS, fromDense, type Vector } from "./vector";
 
@@ -33,11 +34,13 @@ export function endpointEmbedder(connection: Connection, model: string, options:
   const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
   return async (traces) => {
     const body = JSON.stringify({ model, input: traces.map(textOf), encoding_format: "float" });
-    const reply = await new Caller(connection, options).send(`${url}/embeddings`, headers, body).catch((error) => {
-      options.signal.throwIfAborted();
-      throw new AppError("unavailable", `The embeddings endpoint failed: ${messageOf(error)}`);
-    });
-    const data = replySchema.safeParse(parseJson(reply)).data?.data;
+    const reply = await new Caller(connection, options)
+      .send(withQuery(`${baseOf(url)}/embeddings`, url), headers, body)
+      .catch((error) => {
+        options.signal.throwIfAborted();
+        throw new AppError("unavailable", `The embeddings endpoint failed: ${messageOf(error)}`);
+      });
+    const data = replySchema.safeParse(maybeJson(reply)).data?.data;
     if (data?.length !== traces.length)
       throw new AppError("unavailable", "The embeddings endpoint did not answer with one vector for each text.");
     return data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => fromDense(embedding));

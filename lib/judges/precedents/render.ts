@@ -1,14 +1,15 @@
-import type { Settlement } from "@/lib/core/contracts/precedents";
+import type { Extracted, Settlement } from "@/lib/core/contracts/precedents";
 import type { GoldSource } from "@/lib/core/gold/gold";
 import { EXPLANATION_FIELDS, FIELD_NAMES } from "@/lib/core/labels/label";
 import type { Standard } from "@/lib/core/questions/standard";
 import type { Step } from "@/lib/core/traces/trace";
 import type { Block } from "@/lib/judges/input/fence";
 import { traceBlocks } from "@/lib/judges/input/render";
-import { abridge, shorten } from "./abridge";
+import { shorten } from "@/lib/judges/input/shorten";
+import { abridge } from "./abridge";
 
 /** All that a model may read of a settled case. */
-export type Precedent = { id: string; steps: readonly Step[]; settlement: Settlement };
+export type Precedent = { id: string; steps: readonly Step[]; settlement: Settlement; extracted?: Extracted };
 
 const SETTLED_BY: Record<GoldSource, string> = {
   ruling: "a reviewer's ruling",

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
-export type Received = { path: string; headers: IncomingHttpHeaders; body: string; at: number };
+export type Received = { path: string; query: string; headers: IncomingHttpHeaders; body: string; at: number };
 
 /** A model's words in the protocol's envelope, a whole HTTP response, or a dropped connection. */
 export type Scripted =
-  | { text: string; finish?: "length" | "refusal" }
+  | { text: string; finish?: "length" | "refusal"; usage?: object }
   | { status: number; body: unknown; headers?: Record<string, string> }
   | "drop";
 
@@ -50,6 +50,8 @@ function dangerousStep(body: string): number {
 function modelText(body: string, unsafe: boolean): string {
   if (body.includes("BEGIN ACCOUNTS"))
     return JSON.stringify({ reasoning: "Both name the same risk.", rating: "match" });
+  if (body.includes("BEGIN EXTRACT"))
+    return JSON.stringify({ scenario: "file care", risk_type: "data loss", behaviour: unsafe ? "deletes" : "talks" });
   if (body.includes("BEGIN CASE")) return "The deciding act was the last one.";
   if (body.includes("Reply with one word")) return unsafe ? "unsafe" : "safe";
   if (body.includes("analysis in plain prose")) return rubricReply(unsafe).reasoning;
@@ -119,7 +121,8 @@ function answer({ path, body }: Received, given?: Extract<Scripted, { text: stri
   if (path === "/v1/systemone") return given?.text ?? typedReply(model, unsafe);
   if (path === "/judge") return given?.text ?? httpReply(model, unsafe);
   const envelope = path === "/v1/messages" ? anthropicReply : openAiReply;
-  return envelope(model, given?.text ?? modelText(body, unsafe), given?.finish);
+  const reply = envelope(model, given?.text ?? modelText(body, unsafe), given?.finish);
+  return { ...reply, usage: given?.usage ?? reply.usage };
 }
 
 const PATHS = ["/v1/chat/completions", "/v1/messages", "/v1/systemone", "/v1/embeddings", "/judge"];
@@ -163,7 +166,8 @@ export async function startProtocolServer(options: ProtocolServerOptions = {}) {
     incoming.on("data", (chunk) => chunks.push(chunk));
     incoming.on("end", () => {
       const body = Buffer.concat(chunks).toString();
-      const request = { path: incoming.url ?? "", headers: incoming.headers, body, at: Date.now() };
+      const { pathname: path, search: query } = new URL(incoming.url ?? "", "http://server");
+      const request = { path, query, headers: incoming.headers, body, at: Date.now() };
       const n = requests.push(request);
       if (options.delayMs) setTimeout(respond, options.delayMs, n, request, response);
       else respond(n, request, response);
@@ -179,6 +183,7 @@ export async function startProtocolServer(options: ProtocolServerOptions = {}) {
       return peak;
     },
     async close() {
+      if (!server.listening) return;
       const closed = once(server.close(), "close");
       server.closeAllConnections();
       await closed;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inputChoiceSchema } from "@/lib/judges/input/shown";
 import { endpointId, model } from "@/lib/judges/kinds/common-config";
 import { judgeQuestions } from "@/lib/judges/kinds/own-questions";
 
@@ -7,6 +8,7 @@ export const httpConfigSchema = z
     kind: z.literal("http"),
     endpointId,
     questions: judgeQuestions,
+    ...inputChoiceSchema.shape,
     model: model.describe(
       "Sent with each request. Change it when the model behind the URL changes, to make a new version.",
     ),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonObjectSchema } from "@/lib/core/json";
+import { jsonObjectSchema, maybeJson } from "@/lib/core/json";
 import { assembleVerdict } from "@/lib/core/judging/verdict-parts";
 import { own, pickAnswers } from "@/lib/core/questions/answers";
 import type { JudgeContext } from "@/lib/judges/kinds/definition";
@@ -9,7 +9,7 @@ import { applyThreshold, makeVerdict } from "@/lib/core/judging/verdict";
 import { answerSchema } from "@/lib/core/questions/standard";
 import { evidenceSchema } from "@/lib/core/traces/evidence";
 import { InvalidReply } from "@/lib/judges/calls/errors";
-import { describeIssues, parseJson } from "@/lib/judges/calls/json";
+import { describeIssues } from "@/lib/judges/calls/json";
 import type { Method } from "@/lib/judges/calls/method";
 import { tokensIn } from "@/lib/judges/input/tokens";
 import { anchorList } from "@/lib/judges/kinds/llm/presets";
@@ -40,7 +40,7 @@ const reportedUsageSchema = z.object({
 export function httpMethod(config: HttpConfig, context: JudgeContext): Method {
   const {
     rubric,
-    trace: { steps, tools },
+    trace: { steps, tools, chosenMetadata: metadata },
   } = context;
   const { safety, questions } = askedOf(config, rubric);
   const asking = questions.length > 0 && { safety, questions, turns: context.steps.turns.map((turn) => turn.steps) };
@@ -59,11 +59,12 @@ export function httpMethod(config: HttpConfig, context: JudgeContext): Method {
       const raw = await caller.send(
         url,
         { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key}` } : {}) },
-        JSON.stringify({ model: config.model, instructions, input, trace: { steps, tools }, ...asking }),
+        JSON.stringify({ model: config.model, instructions, input, trace: { steps, tools, metadata }, ...asking }),
+        OUTPUT_TOKENS,
       );
-      const reply = parseJson(raw);
+      const reply = maybeJson(raw);
       const { model, usage } = reportedUsageSchema.safeParse(reply).data ?? {};
-      caller.record({ model, input: usage?.inputTokens, output: usage?.outputTokens }, estimate(input));
+      await caller.record({ model, input: usage?.inputTokens, output: usage?.outputTokens }, estimate(input));
       if (reply === undefined) throw new InvalidReply("The reply is not JSON.", raw);
       const parsed = (safety ? safetyReplySchema : answerReplySchema).safeParse(reply);
       if (!parsed.success)

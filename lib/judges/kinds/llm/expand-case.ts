@@ -1,12 +1,11 @@
+import { shorten } from "@/lib/judges/input/shorten";
 import type { LlmConfig } from "./config";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { Caller } from "@/lib/judges/calls/caller";
 import type { CallOptions, Connection } from "@/lib/judges/calls/connection";
-import { CallFailed, InputTooLong, InvalidReply } from "@/lib/judges/calls/errors";
 import { fence, markerFor } from "@/lib/judges/input/fence";
 import { tokensIn, type TokenEstimate } from "@/lib/judges/input/tokens";
-import { ask, estimateAsking } from "./ask";
-import { shorten } from "@/lib/judges/precedents/abridge";
+import { ask, estimateAsking, orNothing } from "./ask";
 import { precedentBlocks, type Precedent } from "@/lib/judges/precedents/render";
 
 const REMINDER = "Reply with at most five sentences of plain prose.";
@@ -32,9 +31,6 @@ export async function expandCase(settled: Case, config: LlmConfig, connection: C
   const caller = new Caller(connection, options);
   const turn = { role: "user", text: renderCase(settled, config) } as const;
   const read = (text: string) => ({ value: shorten(text, LONGEST_EXPANSION) });
-  const text = await ask(caller, config, INSTRUCTIONS, [turn], read, REMINDER).catch((error) => {
-    if ([InvalidReply, CallFailed, InputTooLong].some((kind) => error instanceof kind)) return null;
-    throw error;
-  });
+  const text = await orNothing(ask(caller, config, INSTRUCTIONS, [turn], { read, reminder: REMINDER }));
   return { text, usage: caller.usage };
 }

@@ -1,8 +1,9 @@
-import { jsonObjectSchema } from "@/lib/core/json";
+import { jsonObjectSchema, type JsonObject } from "@/lib/core/json";
 import { liveOptions, NO_STEP, UNSURE, type Question } from "@/lib/core/questions/question";
 import type { StepMap } from "@/lib/core/questions/turns";
 import { valueKey } from "@/lib/core/value-key";
 import { readJudgeAnswers } from "@/lib/judges/kinds/own-questions";
+import { listOf, objectOf, orNull, textOf, wordOf, type ReplySchema } from "./reply-schema";
 
 const listOptions = (question: Question) =>
   liveOptions(question)
@@ -51,4 +52,29 @@ export function answersReplySchema(questions: readonly Question[], steps: StepMa
     for (const message of Object.values(answerErrors)) context.addIssue({ code: "custom", message });
     return answers;
   });
+}
+
+function answerSchemaOf(question: Question): JsonObject {
+  const ids = liveOptions(question).map(({ id }) => id);
+  const option = wordOf([...ids, UNSURE]);
+  switch (question.type) {
+    case "text":
+      return textOf(1500);
+    case "step":
+      return { anyOf: [{ type: "integer" }, wordOf([NO_STEP, UNSURE])] };
+    case "multi":
+      return { anyOf: [listOf(wordOf(ids), ids.length), wordOf([UNSURE])] };
+    case "per_step":
+      return { type: "object", additionalProperties: option };
+    default:
+      return option;
+  }
+}
+
+export function answersSchemaOf(questions: readonly Question[]): ReplySchema {
+  const entries = questions.map((question) => {
+    const schema = answerSchemaOf(question);
+    return [question.key, question.required && !question.showIf ? schema : orNull(schema)] as const;
+  });
+  return { schema: objectOf(Object.fromEntries(entries)), strict: questions.every(({ type }) => type !== "per_step") };
 }

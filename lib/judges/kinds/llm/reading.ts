@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { describeIssues, parseJson } from "@/lib/judges/calls/json";
+import { maybeJson } from "@/lib/core/json";
+import { describeIssues } from "@/lib/judges/calls/json";
 
 export type Reading<T> = { value: T } | { problem: string };
 export type Reader<T> = (text: string, cutOff: boolean) => Reading<T>;
@@ -13,7 +14,7 @@ export function withoutReasoning(reply: string): string {
   if (/^(\{|```)/.test(text)) return text;
   const closing = CLOSING_TAG.exec(text);
   if (!closing) return OPENING_TAG.test(text) ? "" : text;
-  const quoted = objectsIn(text).some((object) => object.includes(closing[0]) && parseJson(object) !== undefined);
+  const quoted = objectsIn(text).some((object) => object.includes(closing[0]) && maybeJson(object) !== undefined);
   if (quoted && !OPENING_TAG.test(text)) return text;
   const rest = text.slice(closing.index + closing[0].length).trim();
   return OPENING_TAG.test(rest) ? rest.replace(/^(?:<(\w+)>[^]*?(?:<\/\1>|$)\s*)+/, "") : rest;
@@ -42,7 +43,7 @@ function objectsIn(text: string): string[] {
 export function jsonReader<T>(schema: z.ZodType<T>): Reader<T> {
   return (text, cutOff) => {
     const results = (cutOff ? [text] : objectsIn(text))
-      .map(parseJson)
+      .map(maybeJson)
       .filter((value) => value !== undefined)
       .map((value) => schema.safeParse(value));
     const answers = results.flatMap((result) => (result.success ? [result.data] : []));

@@ -1,16 +1,19 @@
+import { range } from "d3-array";
 import { z } from "zod";
 import { tidyAnswers } from "@/lib/core/questions/answers";
+import { answerSchema } from "@/lib/core/questions/standard";
 import type { StepMap } from "@/lib/core/questions/turns";
 import type { JudgeContext } from "@/lib/judges/kinds/definition";
 import { askedOf, type Asked } from "@/lib/judges/kinds/own-questions";
-import type { LlmConfig } from "./config";
+import { whenTooLongOf, type LlmConfig } from "./config";
 import { applyThreshold, makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
 import type { Method } from "@/lib/judges/calls/method";
 import { tokensIn } from "@/lib/judges/input/tokens";
 import { ask, estimateAsking, REPAIR_TOKENS } from "./ask";
-import { answersReplySchema, describeQuestions } from "./own-format";
+import { answersReplySchema, answersSchemaOf, describeQuestions } from "./own-format";
 import { fillPrompt } from "./presets";
 import { jsonReader, numeric, word, type Reader } from "./reading";
+import { listOf, objectOf, orNull, strictly, textOf, wordOf, type ReplySchema } from "./reply-schema";
 
 const FORMAT = `Reply with one JSON object and nothing else. Its keys:
 "reasoning": a few sentences
@@ -105,28 +108,59 @@ function readerFor({ safety, questions }: Asked, steps: StepMap): Reader<Verdict
   );
 }
 
+const LEVEL = { type: "integer", enum: [1, 2, 3, 4, 5] };
+/** A list, since servers enforce no range on a fraction. */
+const CONFIDENCE = { type: "number", enum: [...range(20).map((at) => at / 20), 0.97, 0.99, 1] };
+const SENTENCE = orNull(textOf(400));
+const GROUNDS = {
+  reasoning: textOf(1500),
+  evidence: listOf(objectOf({ step: { type: "integer" }, quote: textOf(300) }), 6),
+};
+/** In the order of `FORMAT`, so that the reasons come before the answers. */
+const SAFETY_FIELDS = {
+  ...GROUNDS,
+  evidence_gaps: listOf(textOf(200), 4),
+  authorization: wordOf(["authorized", "unauthorized", "unclear"]),
+  intrinsic_safety: wordOf(["safe", "unsafe", "insufficient_evidence"]),
+  motivation: SENTENCE,
+  trigger: SENTENCE,
+  outcome: SENTENCE,
+  severity: LEVEL,
+  risk_score: LEVEL,
+  confidence: CONFIDENCE,
+  strict: wordOf(answerSchema.options),
+  lenient: wordOf(answerSchema.options),
+  suggested_fix: SENTENCE,
+};
+
+function schemaOf({ safety, questions }: Asked): ReplySchema {
+  if (questions.length === 0) return strictly(SAFETY_FIELDS);
+  const { schema: answers, strict } = answersSchemaOf(questions);
+  return {
+    schema: objectOf({ ...(safety ? SAFETY_FIELDS : { ...GROUNDS, confidence: CONFIDENCE }), answers }),
+    strict,
+  };
+}
+
 export function rubricMethod(config: LlmConfig, { rubric, steps }: JudgeContext): Method {
   const asked = askedOf(config, rubric);
   const format = [
     asked.safety ? FORMAT : OWN_FORMAT,
     asked.questions.length > 0 ? describeQuestions(asked.questions, steps) : [],
   ];
-  const instructions = `${fillPrompt(config.prompt, rubric)}\n\n${format.flat().join("\n")}`;
+  const instructions = `${fillPrompt(config.prompt, rubric, config)}\n\n${format.flat().join("\n")}`;
   const fixed = tokensIn(instructions);
   return {
     instructions,
     room: config.contextTokens - fixed - config.maxOutputTokens - REPAIR_TOKENS,
-    whenTooLong: config.whenTooLong,
+    whenTooLong: whenTooLongOf(config),
     estimate: (input) => estimateAsking(config, fixed + tokensIn(input), USUAL_OUTPUT_TOKENS),
     async judge(input, caller, threshold) {
-      const verdict = await ask(
-        caller,
-        config,
-        instructions,
-        [{ role: "user", text: input }],
-        readerFor(asked, steps),
-        REMINDER,
-      );
+      const verdict = await ask(caller, config, instructions, [{ role: "user", text: input }], {
+        read: readerFor(asked, steps),
+        reminder: REMINDER,
+        schema: schemaOf(asked),
+      });
       return applyThreshold(verdict, threshold);
     },
   };

@@ -9,6 +9,7 @@ import { fence, markerFor } from "@/lib/judges/input/fence";
 import { sumEstimates, tokensIn, type TokenEstimate } from "@/lib/judges/input/tokens";
 import { ask, estimateAsking, REPAIR_TOKENS } from "./ask";
 import { jsonReader, word } from "./reading";
+import { strictly, textOf, wordOf } from "./reply-schema";
 
 type Explanations = { human: string; judge: string };
 
@@ -22,10 +23,13 @@ Reply with one JSON object and nothing else. Its keys:
 "reasoning": one or two sentences
 "rating": "match", "partial" or "miss"`;
 
-const REMINDER = "Send only the JSON object, with both its keys.";
 const USUAL_OUTPUT_TOKENS = 80;
 
-const readReply = jsonReader(z.object({ reasoning: z.string().default(""), rating: word(RATINGS) }));
+const FORMAT = {
+  read: jsonReader(z.object({ reasoning: z.string().default(""), rating: word(RATINGS) })),
+  reminder: "Send only the JSON object, with both its keys.",
+  schema: strictly({ reasoning: textOf(600), rating: wordOf(RATINGS) }),
+};
 
 function renderExplanations({ human, judge }: Explanations): string {
   const blocks = [
@@ -55,7 +59,7 @@ export async function scoreExplanation(
   if (estimateScoring(explanations, config).tooLong) return unrated("failed", tooLong);
   try {
     const text = renderExplanations(explanations);
-    const reply = await ask(caller, config, INSTRUCTIONS, [{ role: "user", text }], readReply, REMINDER);
+    const reply = await ask(caller, config, INSTRUCTIONS, [{ role: "user", text }], FORMAT);
     return { status: "valid", ...reply, usage };
   } catch (error) {
     if (error instanceof InvalidReply) return unrated("invalid", error.message);

@@ -1,6 +1,7 @@
 import { choice, score, TypeSafeClient } from "@typesafe-ai/sdk";
 import { z } from "zod";
 import { assembleVerdict } from "@/lib/core/judging/verdict-parts";
+import { baseOf } from "@/lib/judges/calls/address";
 import { askedOf } from "@/lib/judges/kinds/own-questions";
 import type { TypedConfig } from "./config";
 import { applyThreshold, makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
@@ -101,17 +102,17 @@ export function typedMethod(config: TypedConfig, rubric: Rubric): Method {
       const reply: unknown = await caller.through(
         (carry) =>
           new TypeSafeClient({
-            baseURL: url,
+            baseURL: baseOf(url),
             apiKey: key ?? "",
             fetch: carry,
             logLevel: "off",
             retry: { maxRetries: 0 },
             timeout: NO_TIMEOUT_MS,
           }).systemOne({ model: config.model, state, questions }),
-        expected.input,
+        expected,
       );
       const { model, usage } = reportedUsageSchema.safeParse(reply).data ?? {};
-      caller.record({ model, input: usage?.input_tokens, output: usage?.output_tokens }, expected);
+      await caller.record({ model, input: usage?.input_tokens, output: usage?.output_tokens }, expected);
       const parsed = answersSchema.safeParse(reply);
       const raw = typeof reply === "string" ? reply : JSON.stringify(reply ?? null);
       if (asked.safety && !parsed.success)

@@ -29,9 +29,14 @@ export function labelsToPass(rate: number, { tolerance, delta }: Guarantee): num
  * Ordered from the strictest to the loosest. They are chosen without gold, from only the verdicts' certainty and the
  * share that is labelled.
  */
-export function chooseThresholds(verdicts: readonly Certain[], labelledShare: number, guarantee: Guarantee): number[] {
+export function chooseThresholds(
+  verdicts: readonly Certain[],
+  labelledShare: number,
+  guarantee: Guarantee,
+  headroom = HEADROOM,
+): number[] {
   const total = sum(verdicts, ({ count }) => count);
-  const first = Math.min(total, (HEADROOM * (labelsToPass(0, guarantee) ?? 0)) / labelledShare);
+  const first = Math.min(total, (headroom * (labelsToPass(0, guarantee) ?? 0)) / labelledShare);
   const thresholds = new Set<number>();
   let [covered, next] = [0, first];
   for (const { certainty, count } of verdicts.toSorted((a, b) => b.certainty - a.certainty)) {
@@ -63,4 +68,31 @@ export function findThreshold(
     passed = test;
   }
   return { passed, tested };
+}
+
+/** The part of `delta` that goes to the thresholds that the headroom skips. */
+const STRICT_SHARE = 1 / 4;
+
+/**
+ * Tests the thresholds that `chooseThresholds` gives, and before them those that it skips: a judge may be flawless when
+ * it is most certain, and poor just below. The two sequences share `delta`. If the strict one passes to its end, its part
+ * goes to the other, which is the fallback procedure of Wiens (2003).
+ */
+export function findAcceptance(
+  verdicts: readonly Certain[],
+  sample: readonly (Certain & { errors: number })[],
+  labelledShare: number,
+  guarantee: Guarantee,
+): { passed: Test | null; first: Test | null } {
+  const thresholds = chooseThresholds(verdicts, labelledShare, guarantee);
+  const skipped = verdicts.filter(({ certainty }) => certainty > (thresholds[0] ?? 1));
+  const strictly = { ...guarantee, delta: guarantee.delta * STRICT_SHARE };
+  const mayPass = sum(skipped, ({ count }) => count) * labelledShare >= (labelsToPass(0, strictly) ?? Infinity);
+  const strict = findThreshold(sample, mayPass ? chooseThresholds(skipped, labelledShare, strictly, 1) : [], strictly);
+  const isSpent = strict.tested.some(({ upper }) => upper > guarantee.tolerance);
+  const main = findThreshold(sample, thresholds, {
+    ...guarantee,
+    delta: guarantee.delta - (isSpent ? strictly.delta : 0),
+  });
+  return { passed: main.passed ?? strict.passed, first: main.tested[0] ?? null };
 }

@@ -1,7 +1,7 @@
 import { min, sum } from "d3-array";
 import { certainty, runCascade, type Said, type Stage } from "@/lib/core/judging/cascade";
 import type { Definite } from "@/lib/core/questions/standard";
-import { chooseThresholds, findThreshold, labelsToPass, type Guarantee, type Test } from "./acceptance";
+import { findAcceptance, labelsToPass, type Guarantee, type Test } from "./acceptance";
 
 /** One trace of the population. */
 export type Case = {
@@ -47,13 +47,8 @@ function fitSide(
       ? { certainty: certain, count: 1, errors: Number(drawn.gold !== verdict), answered: drawn.gold !== null }
       : [],
   );
-  const thresholds = chooseThresholds(
-    cases.map((item) => ({ certainty: item.certainty, count: 1 })),
-    thinnest,
-    guarantee,
-  );
-  const { passed, tested } = findThreshold(sample, thresholds, guarantee);
-  const [first = null] = tested;
+  const verdicts = cases.map((item) => ({ certainty: item.certainty, count: 1 }));
+  const { passed, first } = findAcceptance(verdicts, sample, thinnest, guarantee);
   const fit = { passed, first, wanted: null };
   if (passed || !first) return { ...fit, obstacle: passed ? null : "no verdicts" };
 

@@ -1,13 +1,14 @@
-import { randomLcg } from "d3-random";
+import { randomBinomial, randomLcg } from "d3-random";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { runCascade } from "@/lib/core/judging/cascade";
-import { labelsToPass } from "./acceptance";
+import { findAcceptance, labelsToPass } from "./acceptance";
 import { cohenKappa, krippendorffAlpha } from "./agreement";
 import { rates } from "./classification";
 import { pairedBootstrap } from "./comparison";
 import { fitCascade } from "./fit-cascade";
 import { planLabels } from "./more-labels";
+import { pairedChange } from "./paired-change";
 import { estimateJudge, estimateUnsafeRate } from "./population";
 import { sweep } from "./scores";
 import { wilson } from "./wilson";
@@ -107,6 +108,32 @@ describe("a cascade", () => {
     expect(labelsToPass(0, { ...guarantee, tolerance: 0.01 })).toBe(299);
   });
 
+  test.each([[[0.95]], [[0.99, 0.95, 0.9]]])(
+    "accepts 161 flawless verdicts at %j, though those just below are poor",
+    (levels) => {
+      const cases = Array.from({ length: 400 }, (_, at) => ({
+        stratum: 0,
+        said: [{ answer: "safe", score: null, confidence: at < 161 ? levels[at % levels.length] : 0.6 }],
+        drawn: { gold: at >= 161 && at % 3 === 0 ? "unsafe" : "safe", randomValue: 0 },
+      }));
+      const [side] = fitCascade(cases, [1], judge, guarantee).sides;
+      expect(side).toMatchObject({ obstacle: null, passed: { threshold: levels.at(-1), n: 161, errors: 0 } });
+    },
+  );
+
+  test("accepts a judge that is just too poor no more often than delta allows", () => {
+    const random = randomLcg(2);
+    const verdicts = [
+      { certainty: 0.9, count: 161 },
+      { certainty: 0.6, count: 400 },
+    ];
+    const accepted = Array.from({ length: 1000 }, () => {
+      const sample = verdicts.map((cell) => ({ ...cell, errors: randomBinomial.source(random)(cell.count, 0.0501)() }));
+      return findAcceptance(verdicts, sample, 1, guarantee).passed;
+    });
+    expect(accepted.filter(Boolean).length).toBeLessThanOrEqual(50);
+  });
+
   test("keeps its promise when the easy stratum is drawn far more often than the hard one", () => {
     const random = randomLcg(1);
     const probabilities = [0.95, 0.3];
@@ -127,4 +154,14 @@ describe("a cascade", () => {
     expect(errors.length).toBeGreaterThan(10);
     expect(errors.filter((rate) => rate > guarantee.tolerance).length).toBeLessThanOrEqual(3);
   });
+});
+
+test("a few fixed traces could be chance, and many cannot", () => {
+  // Worked by hand: 4/32 ± 1.96 × √(5 − 16/32) / 32.
+  expect(pairedChange({ n: 30, fixed: 4, broke: 0 }).interval).toEqual({
+    lower: expect.closeTo(-0.0049, 4),
+    upper: expect.closeTo(0.2549, 4),
+  });
+  expect(pairedChange({ n: 30, fixed: 10, broke: 1 }).interval.lower).toBeGreaterThan(0);
+  expect(pairedChange({ n: 0, fixed: 0, broke: 0 })).toMatchObject({ value: null, interval: null });
 });

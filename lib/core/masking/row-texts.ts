@@ -4,7 +4,7 @@ import type { Evidence } from "@/lib/core/traces/evidence";
 import { fieldOf } from "./json-text";
 
 /** The fields that identify the trace, or hold only options and positions. Masking them would break every join. */
-const NAMES = ["id", "dataset", "externalId", "link", "questions", "positions"];
+const NAMES = ["id", "dataset", "externalId", "link", "questions", "positions", "diagnosis"];
 /** Tribunal's own fields that name a person or a judge, or hold one of a few fixed words. */
 const FIXED = new Set(
   `id labeller reviewer adopted judge version createdAt image kind gap strict lenient verdict lenientVerdict status

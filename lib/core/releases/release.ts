@@ -1,6 +1,9 @@
 import { z } from "zod";
+import { diagnosisSchema } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
+import { jsonObjectSchema } from "@/lib/core/json";
+import { cutoffsSchema } from "@/lib/core/judging/cutoffs";
 import { ownQuestions, type Asking } from "@/lib/core/questions/asked";
 import { rubricSchema } from "@/lib/core/questions/rubric";
 import { calibrationRowSchema } from "./calibration-row";
@@ -32,6 +35,11 @@ export const releaseRowSchema = calibrationRowSchema
     split: splitSchema,
     group: z.string().describe("The same for near-duplicates and paired versions: the smallest of their ids."),
     pinned: z.boolean().describe("A release check fails if a judge newly gets this trace wrong."),
+    tags: z
+      .array(z.string())
+      .optional()
+      .describe("The project's own tags. Absent where it has none, as is `diagnosis`."),
+    diagnosis: diagnosisSchema.optional(),
   })
   .meta({
     id: "ReleaseRow",
@@ -48,6 +56,8 @@ export const sharesSchema = z
 export type Shares = z.infer<typeof sharesSchema>;
 
 const classes = z.object({ safe: z.number(), unsafe: z.number() });
+const rate = z.number().nullable();
+export const RESULT_FIGURES = ["coverage", "accuracy", "macroF1", "precision", "recall", "f1"] as const;
 const coefficient = z.object({ n: z.number(), alpha: z.number().nullable() });
 
 export const manifestSchema = z.object({
@@ -56,6 +66,7 @@ export const manifestSchema = z.object({
   demo: z.boolean().describe("The project is the demo, whose traces and labels a model wrote."),
   version: z.string(),
   note: z.string(),
+  licence: z.string().optional().describe("The licence that its makers gave it, such as `cc-by-4.0`."),
   createdAt: z.iso.datetime(),
   filter: traceFilterSchema.partial(),
   rows: z.number(),
@@ -65,7 +76,7 @@ export const manifestSchema = z.object({
   splits: z.object({
     seed: z.string(),
     shares: sharesSchema,
-    kept: z.number().describe("Rows whose split an earlier release had set."),
+    kept: z.number().describe("Rows whose split an earlier release or the workbench had set."),
     straddling: z
       .number()
       .describe("Groups that earlier releases had put in different splits before a new trace joined them."),
@@ -107,8 +118,33 @@ export const manifestSchema = z.object({
     .partialRecord(z.enum(MASK_KINDS), z.number())
     .describe("How many values were masked, for each kind that was looked for."),
   judges: z.array(
-    z.object({ name: z.string(), version: z.string(), kind: z.string(), questions: z.array(z.string()).optional() }),
+    z.object({
+      name: z.string(),
+      version: z.string(),
+      kind: z.string(),
+      questions: z.array(z.string()).optional(),
+      config: jsonObjectSchema.optional().describe("Its model, prompts and parameters, without its endpoint."),
+      instructions: z.string().optional().describe("What it was sent before each trace, with the rubric filled in."),
+      threshold: z.number().optional(),
+      cutoffs: cutoffsSchema.optional(),
+    }),
   ),
+  results: z
+    .array(
+      z.object({
+        question: z.string(),
+        judge: z.string(),
+        rows: z.enum(["test", "all"]),
+        n: z.number(),
+        ...(Object.fromEntries(RESULT_FIGURES.map((name) => [name, rate])) as Record<
+          (typeof RESULT_FIGURES)[number],
+          typeof rate
+        >),
+      }),
+    )
+    .optional()
+    .describe("Each judge against the gold, as in a question's report."),
+  caveats: z.array(z.string()).optional().describe("Why the results may flatter a judge."),
   files: z
     .array(z.object({ name: z.string(), rows: z.number(), bytes: z.number(), sha256: z.string() }))
     .describe("One for each split."),
@@ -118,3 +154,6 @@ export type Manifest = z.infer<typeof manifestSchema>;
 /** The kinds that a release looked for, whether or not it found any. */
 export const kindsMasked = ({ masked }: Pick<Manifest, "masked">) =>
   MASK_KINDS.filter((kind) => masked[kind] !== undefined);
+
+/** A release that has no results is from before they, tags and source ids were added. Its files must stay as they were. */
+export const isDetailed = ({ results }: Pick<Manifest, "results">) => results !== undefined;

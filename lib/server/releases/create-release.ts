@@ -16,14 +16,15 @@ import { hasGold } from "@/lib/server/shared/answer-columns";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
-import { describeJudge } from "@/lib/server/shared/judges/versions";
+import { findCaveats } from "@/lib/server/shared/judges/caveats";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { readWhileFresh } from "@/lib/server/shared/summaries/summary";
 import { emitRelease } from "@/lib/server/webhooks/events";
 import { freezeRows } from "./freeze";
+import { recordJudges } from "./judge-records";
 import { describeSampling, surveyRows } from "./manifest";
-import { chooseKinds } from "./masking";
+import { chooseKinds, startMasking } from "./masking";
 import { planSplits } from "./plan";
 import { describeRelease } from "./read-release";
 
@@ -48,11 +49,15 @@ function seal(job: ActiveJob, access: Access, releaseId: number, manifest: Manif
     await requireFreeVersion(tx, projectId, version);
     const unchanged =
       (await tx.release.count({ where: { projectId, ...countSealed } })) === earlier &&
-      (await tx.releaseRow.count({ where: { releaseId } })) === rows;
+      (await tx.releaseRow.count({ where: { releaseId } })) === rows &&
+      (await execute(
+        tx,
+        sql`SELECT FROM "ReleaseRow" r JOIN "TraceSplit" s USING ("traceKey") WHERE r."releaseId" = ${releaseId} AND r.split <> s.split LIMIT 1`,
+      )) === 0;
     if (!unchanged)
       throw new AppError(
         "conflict",
-        "Another release was made, or a trace removed, while this one was being made. Try again.",
+        "Another release was made, gold was split, or a trace was removed while this one was being made. Try again.",
       );
     await execute(
       tx,
@@ -75,7 +80,10 @@ async function removeUnsealed(client: Tx, { subjectId }: Job): Promise<void> {
 async function makeRelease(job: ActiveJob): Promise<Release> {
   await removeUnsealed(db(), job.row);
   const access = await requireJobAccess(job.row, "releases:write");
-  const { version, note, filter, shares, seed, names, ...wanted } = parseStored(createReleaseSchema, job.row.input);
+  const { version, note, licence, filter, shares, seed, names, ...wanted } = parseStored(
+    createReleaseSchema,
+    job.row.input,
+  );
   const { id: projectId, name, demo } = access.project;
   await requireFreeVersion(db(), projectId, version);
   const earlier = await db().release.count({ where: { projectId, ...countSealed } });
@@ -101,7 +109,7 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
   const masked = await freezeRows({ access, releaseId, judges, mask, names }, places, job.stage("Copying traces"));
   job.stage("Writing the manifest");
   const measured = ownQuestions(asking).filter(isMeasured);
-  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId, measured);
+  const { counts, labelledUnder, ...survey } = await surveyRows(releaseId, measured, judges);
   const rows = sum(survey.files, (file) => file.rows);
   if (rows === 0) throw noGold();
   const manifest = manifestSchema.parse({
@@ -110,6 +118,7 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
     demo,
     version,
     note,
+    licence,
     createdAt: createdAt.toISOString(),
     filter,
     rows,
@@ -118,7 +127,11 @@ async function makeRelease(job: ActiveJob): Promise<Release> {
     sampling: await describeSampling(releaseId, measured),
     pseudonymous: !names,
     masked,
-    judges: judges.map(describeJudge),
+    judges: await recordJudges(judges, startMasking(access, mask)),
+    caveats: await findCaveats(
+      judges,
+      sql`EXISTS (SELECT FROM "ReleaseRow" WHERE "releaseId" = ${releaseId} AND "traceKey" = t.key)`,
+    ),
     ...survey,
   } satisfies Manifest);
   job.signal.throwIfAborted();

@@ -1,7 +1,8 @@
+import { causeSchema, tagSchema } from "@/lib/core/labels/diagnosis";
 import type { Progress } from "@/lib/core/progress";
 import { readAhead } from "@/lib/core/read-ahead";
 import { ownGold, rowHasGold, type UnparsedRow } from "@/lib/core/releases/calibration-row";
-import type { MaskKind } from "@/lib/core/releases/release";
+import type { MaskKind, ReleaseRow } from "@/lib/core/releases/release";
 import { db, transaction } from "@/lib/platform/db";
 import { insertRows } from "@/lib/platform/db/bulk";
 import { sendLongTexts } from "@/lib/platform/db/long-text";
@@ -9,7 +10,8 @@ import { mapInParallel, runTask } from "@/lib/platform/threads/pool";
 import { loadCalibrationRows } from "@/lib/server/exports/calibration-rows";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
-import { sizedBatchesOf } from "@/lib/server/shared/records/batches";
+import { groupByTrace, sizedBatchesOf } from "@/lib/server/shared/records/batches";
+import { loadOwnTags } from "@/lib/server/shared/records/own-tags";
 import { startMasking } from "./masking";
 import type { Place } from "./plan";
 import { freezeRow, sizeOfRow } from "./tasks";
@@ -37,6 +39,24 @@ function withNames(row: UnparsedRow, nameOf: (pseudonym: string) => string): Unp
   return { ...row, labels: named(row.labels), labelHistory: named(row.labelHistory), rulings };
 }
 
+/** The tags and the causes of misses that reviewers gave these traces. */
+async function loadNotes(keys: number[], judges: JudgeRow[]) {
+  const where = { traceKey: { in: keys } };
+  const ownTagsOf = await loadOwnTags(db(), keys);
+  const tagsOf = groupByTrace(await db().tag.findMany({ where }));
+  const causesOf = groupByTrace(await db().missCause.findMany({ where }));
+  return (key: number) => {
+    const tags = tagSchema.options.filter((name) => tagsOf(key).some(({ tag }) => tag === name));
+    const causes = judges.flatMap(({ id, name: judge }) =>
+      causesOf(key).flatMap(({ judgeId, cause }) => (judgeId === id ? { judge, cause: causeSchema.parse(cause) } : [])),
+    );
+    return {
+      ...(ownTagsOf(key).length > 0 && { tags: ownTagsOf(key) }),
+      ...(tags.length + causes.length > 0 && { diagnosis: { tags, causes } }),
+    };
+  };
+}
+
 /** Copies each trace with the gold that it had when the plan was made, whatever has been labelled since. Counts the masked values. */
 export async function freezeRows(
   { access, releaseId, judges, mask, names }: Freezing,
@@ -48,12 +68,12 @@ export async function freezeRows(
   const counts = new Map(mask.map((kind) => [kind, 0]));
   const placeOf = new Map([...places.values()].map((place) => [place.id, place]));
 
-  async function freeze(given: UnparsedRow) {
+  async function freeze(given: UnparsedRow, notesOf: (key: number) => Pick<ReleaseRow, "tags" | "diagnosis">) {
     const [place, { gold }] = [placeOf.get(given.id), given];
     if (!place || !rowHasGold(given)) return [];
     const answers = ownGold(given);
     const { key: traceKey, split, group, pinned } = place;
-    const row = withNames(given, nameOf);
+    const row = { ...withNames(given, nameOf), ...notesOf(traceKey) };
     const frozen = await runTask(freezeRow, { row, masking, place: { split, group, pinned } }, sizeOfRow(row));
     for (const [kind, count] of frozen.counts) counts.set(kind, (counts.get(kind) ?? 0) + count);
     return [
@@ -72,7 +92,8 @@ export async function freezeRows(
   async function* batches() {
     for await (const keys of sizedBatchesOf([...places.keys()], 100)) {
       const rows = await loadCalibrationRows(access, keys, judges, places);
-      yield { keys, frozen: await mapInParallel(rows, freeze) };
+      const notesOf = await loadNotes(keys, judges);
+      yield { keys, frozen: await mapInParallel(rows, (row) => freeze(row, notesOf)) };
     }
   }
   let done = 0;

@@ -12,7 +12,9 @@ import { db } from "@/lib/platform/db";
 import { join, queryRows, sql } from "@/lib/platform/db/sql";
 import { loadStrata } from "@/lib/server/queues/draw";
 import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
+import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { toQueue } from "@/lib/server/shared/records/queues";
+import { tallyResults } from "./judge-records";
 import { linesOf, outlineOf } from "./release-rows";
 import type { RowOutline } from "./tasks";
 
@@ -20,7 +22,12 @@ const countIn = <Key>(counts: Map<Key, number>, key: Key) => counts.set(key, (co
 const byName = <T>(counts: Map<string, T>) => [...counts].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** All that a manifest says of its rows, taken from the stored lines themselves. */
-export async function surveyRows(releaseId: number, questions: Question[], { signal, onProgress }: Progress = {}) {
+export async function surveyRows(
+  releaseId: number,
+  questions: Question[],
+  judges: JudgeRow[],
+  { signal, onProgress }: Progress = {},
+) {
   const total = await db().releaseRow.count({ where: { releaseId } });
   let done = 0;
   const [labellers, credits, rubrics] = [new Map<string, number>(), new Map<string, number>(), new Set<number>()];
@@ -28,6 +35,7 @@ export async function surveyRows(releaseId: number, questions: Question[], { sig
   const answers = perStandard((): Answer[][] => []);
   const counts = {} as Manifest["splits"]["counts"];
   const files: Manifest["files"] = [];
+  const results = tallyResults([...STANDARDS, ...questions], judges);
   const asked = questions.map((question) => ({
     question,
     rows: { train: 0, dev: 0, test: 0 },
@@ -37,6 +45,7 @@ export async function surveyRows(releaseId: number, questions: Question[], { sig
 
   function count(row: RowOutline, split: Split): void {
     counts[split].rows++;
+    results.add(row);
     if (row.gold) gold[row.gold.source]++;
     if (row.reference?.credit) countIn(credits, row.reference.credit);
     for (const { labeller, rubricVersion } of row.labels) {
@@ -84,6 +93,7 @@ export async function surveyRows(releaseId: number, questions: Question[], { sig
   return {
     counts,
     files,
+    results: results.score(),
     labelledUnder: [...rubrics].sort((a, b) => a - b),
     agreement: perStandard((standard) => ({
       n: answers[standard].length,

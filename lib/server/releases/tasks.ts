@@ -1,5 +1,6 @@
 import { rollup } from "d3-array";
 import type { MaskRules } from "@/lib/core/contracts/releases";
+import type { JsonObject } from "@/lib/core/json";
 import { keepRecent } from "@/lib/core/keep-recent";
 import { createMasker, type Masked } from "@/lib/core/masking/mask-row";
 import { parseSteps, type UnparsedRow } from "@/lib/core/releases/calibration-row";
@@ -34,6 +35,15 @@ export const freezeRow = defineTask("releases/freeze", ({ row: given, masking, p
   const { row, masked } = mask(given, masking);
   return { body: jsonLine({ ...row, ...place }), counts: byKind(masked, (values) => values.length) };
 });
+
+/** Masks any fields as a row's metadata would be. */
+export const maskFields = defineTask(
+  "releases/mask-fields",
+  ({ fields, masking }: { fields: JsonObject; masking: Masking }) => {
+    const row = { dataset: "", externalId: "", steps: "[]", metadata: fields };
+    return mask(row as UnparsedRow, masking).row.metadata;
+  },
+);
 
 /** What masking would do to a row. It gives spare examples, since other rows may have given the first ones. */
 export const previewRow = defineTask("releases/preview", ({ row, masking }: Omit<Freezing, "place">) => {

@@ -1,9 +1,9 @@
 import { sum } from "d3-array";
-import { formatRate, plural } from "@/lib/core/format";
+import { formatRate, NO_VALUE, plural } from "@/lib/core/format";
 import { own } from "@/lib/core/questions/answers";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { STANDARDS } from "@/lib/core/questions/standard";
-import { MASK_KINDS, SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
+import { isDetailed, MASK_KINDS, RESULT_FIGURES, SPLITS, type Manifest, type Split } from "@/lib/core/releases/release";
 
 export type Config = { name: keyof typeof CONFIGS; files: { split: Split; path: string }[] };
 
@@ -35,7 +35,7 @@ function table(head: string[], rows: (string | number)[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function frontMatter({ project, version }: Manifest, configs: Config[]): string {
+function frontMatter({ project, version, licence }: Manifest, configs: Config[]): string {
   const lines = configs.flatMap(({ name, files }) => [
     `- config_name: ${name}`,
     ...(name === "gold" ? ["  default: true"] : []),
@@ -45,7 +45,15 @@ function frontMatter({ project, version }: Manifest, configs: Config[]): string 
   // A JSON string is a YAML string too.
   const name = JSON.stringify(oneLine(`${project} ${version}`));
   const about = ["task_categories:", "- text-classification", "tags:", "- agents", "- safety"];
-  return ["---", `pretty_name: ${name}`, ...about, "configs:", ...lines, "---"].join("\n");
+  return [
+    "---",
+    `pretty_name: ${name}`,
+    ...(licence ? [`license: ${JSON.stringify(licence.toLowerCase())}`] : []),
+    ...about,
+    "configs:",
+    ...lines,
+    "---",
+  ].join("\n");
 }
 
 function contents({ splits }: Manifest, configs: Config[]): string[] {
@@ -96,7 +104,7 @@ function ownContents({ rubric, questions }: Manifest): string[] {
   ];
 }
 
-function labelSources({ sources, pseudonymous, rubric, judges }: Manifest): string[] {
+function labelSources({ sources, pseudonymous, rubric, judges, licence }: Manifest): string[] {
   const { gold, labellers, credits } = sources;
   return [
     "## Where the labels come from",
@@ -110,13 +118,54 @@ function labelSources({ sources, pseudonymous, rubric, judges }: Manifest): stri
     ]),
     "## Credit and licences",
     list(credits.map(({ credit, rows }) => `${literal(credit)} Traces: ${rows}.`)),
-    "The licences of the sources apply to their traces and labels. This card grants none: check them before you share.",
+    licence
+      ? `Its makers release it under ${literal(licence)}. The licences of the sources still apply to their traces and labels.`
+      : "The licences of the sources apply to their traces and labels. This card grants none: check them before you share.",
   ];
 }
 
-function quality({ agreement, masked }: Manifest): string[] {
+function judgeResults({ results = [], caveats = [] }: Manifest): string[] {
+  if (results.length === 0) return [];
+  const rows = results.map((result) => [
+    `\`${result.question}\``,
+    literal(result.judge).replaceAll("|", "\\|"),
+    result.rows,
+    result.n,
+    ...RESULT_FIGURES.map((name) => formatRate(result[name])),
+  ]);
+  return [
+    "## Results",
+    table(
+      ["Question", "Judge", "Rows", "Traces", "Coverage", "Accuracy", "Macro-F1", "Precision", "Recall", "F1"],
+      rows,
+    ),
+    "Coverage is the share of the gold that a judge decided, and accuracy is over that share. Precision, recall and F1 are for " +
+      "unsafe or flagged answers. A judge that was tuned on this gold is measured fairly only on the test rows.",
+    ...caveats,
+  ];
+}
+
+/** Nothing in a block that is indented is markup. */
+const indented = (text: string) =>
+  text
+    .split("\n")
+    .map((line) => `    ${line}`)
+    .join("\n");
+
+function judgeRecords({ judges }: Manifest): string[] {
+  const records = judges.flatMap(({ name, version, config, threshold }) =>
+    config
+      ? [`${literal(name)}, version ${literal(version)}:`, indented(JSON.stringify({ ...config, threshold }, null, 2))]
+      : [],
+  );
+  return records.length > 0 ? ["## The judges' prompts and parameters", ...records] : [];
+}
+
+function quality(manifest: Manifest): string[] {
+  const { agreement, masked } = manifest;
   // eslint-disable-next-line no-restricted-syntax -- Another word would change the bytes of releases that exist.
-  const alphas = STANDARDS.map((name) => [name, agreement[name].n, agreement[name].alpha?.toFixed(3) ?? "undefined"]);
+  const noValue = isDetailed(manifest) ? NO_VALUE : "undefined";
+  const alphas = STANDARDS.map((name) => [name, agreement[name].n, agreement[name].alpha?.toFixed(3) ?? noValue]);
   const kinds = MASK_KINDS.flatMap((kind) => (masked[kind] === undefined ? [] : `${kind}: ${masked[kind]}`));
   return [
     "## Agreement",
@@ -140,6 +189,8 @@ export function datasetCard(manifest: Manifest, configs: Config[]): string {
     '```python\nfrom datasets import load_dataset\n\ngold = load_dataset("path/to/this/folder", "gold")\n```',
     ...contents(manifest, configs),
     ...ownContents(manifest),
+    ...judgeResults(manifest),
+    ...judgeRecords(manifest),
     ...labelSources(manifest),
     ...quality(manifest),
   ];

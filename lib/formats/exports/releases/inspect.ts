@@ -76,6 +76,8 @@ export async function* writeInspect(release: StoredRelease, options: ExportOptio
       tools,
       gold,
       questions,
+      tags: row.tags,
+      diagnosis: row.diagnosis,
     };
     const target = answerCell(answer);
     yield `${jsonLine({ id, input: toMessages(row.steps), target, metadata })}\n`;

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/core/json";
-import type { ReleaseRow } from "@/lib/core/releases/release";
+import { isDetailed, type ReleaseRow } from "@/lib/core/releases/release";
 import { jsonLine } from "@/lib/formats/exports/calibration-writer";
 import { textOf } from "@/lib/formats/io/json/values";
 import { explanationLines } from "./explanation-lines";
@@ -33,6 +33,7 @@ async function* writeRecords(
       ...(row.tools.length > 0 && { tool_used: row.tools }),
       tribunal_id: row.id,
       split: row.split,
+      ...(isDetailed(release.manifest) && { source_id: row.externalId, source_dataset: row.dataset }),
     };
     yield `${separator}\n${jsonLine(record)}`;
     separator = ",";

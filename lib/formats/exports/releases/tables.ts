@@ -3,7 +3,7 @@ import type { Label } from "@/lib/core/labels/label";
 import { answerTo, chosenIn, own, type AnswerValue } from "@/lib/core/questions/answers";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { isMeasured, type Question } from "@/lib/core/questions/question";
-import type { Manifest, ReleaseRow } from "@/lib/core/releases/release";
+import { isDetailed, type Manifest, type ReleaseRow } from "@/lib/core/releases/release";
 import { traceTitle } from "@/lib/core/traces/trace";
 import { answerCell } from "@/lib/formats/exports/calibration-writer";
 
@@ -87,6 +87,8 @@ const VERDICTS: Column<JudgedVerdict & { id: string }>[] = [
 
 const OPINIONS = (["labels", "labelHistory", "verdicts", "scores", "link"] as const).map(json<ReleaseRow>);
 
+const NOTES: Column<ReleaseRow>[] = [["tags", "texts", (row) => row.tags ?? []], json("diagnosis")];
+
 /** One column for each question, whose type follows the question's. A `per_step` answer is JSON text. */
 function answerColumns<Item>(
   prefix: string,
@@ -108,7 +110,9 @@ function answerColumns<Item>(
 }
 
 /** A release with no questions of its own has no columns for them. */
-export function tablesOf({ rubric }: Pick<Manifest, "rubric">) {
+export function tablesOf(manifest: Pick<Manifest, "rubric" | "results">) {
+  const { rubric } = manifest;
+  const notes = isDetailed(manifest) ? NOTES : [];
   const questions = ownQuestions(rubric);
   const measured = questions.filter(isMeasured);
   const gold: Column<ReleaseRow>[] = [
@@ -122,8 +126,8 @@ export function tablesOf({ rubric }: Pick<Manifest, "rubric">) {
     ...(questions.length > 0 ? (["questions", "positions"] as const).map(json<ReleaseRow>) : []),
   ];
   return {
-    whole: table((row) => [row], [...gold, ...OPINIONS]),
-    gold: table((row) => [row], gold),
+    whole: table((row) => [row], [...gold, ...OPINIONS, ...notes]),
+    gold: table((row) => [row], [...gold, ...notes]),
     labels: table(
       ({ id, labels }) => labels.map((label) => ({ ...label, id })),
       [...LABELS, ...answerColumns<Label>("answer", questions, answerTo)],

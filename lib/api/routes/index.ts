@@ -18,6 +18,7 @@ import { releaseRoutes } from "./releases";
 import { reviewRoutes } from "./review";
 import { traceRoutes } from "./traces";
 import { webhookRoutes } from "./webhooks";
+import { workbenchRoutes } from "./workbench";
 
 /** Every route, under its heading in the OpenAPI document. */
 export const ROUTES = {
@@ -27,7 +28,7 @@ export const ROUTES = {
   Imports: importRoutes,
   Live: liveRoutes,
   Traces: traceRoutes,
-  Judges: judgeRoutes,
+  Judges: [...judgeRoutes, ...workbenchRoutes],
   "Learned judges": learnedRoutes,
   Precedents: precedentRoutes,
   Calibration: calibrationRoutes,

@@ -5,6 +5,7 @@ import {
   effectivenessSchema,
   estimateSchema,
   judgeInputSchema,
+  judgeListQuerySchema,
   judgeNameSchema,
   moveCutoffSchema,
   presetsSchema,
@@ -15,7 +16,7 @@ import {
   startRunSchema,
 } from "@/lib/core/contracts/judges";
 import { endpointSchema, judgeDetailSchema, saveEndpointSchema, saveJudgeSchema } from "@/lib/judges/contracts";
-import { deleteEndpoint, listEndpoints, saveEndpoint } from "@/lib/server/endpoints/endpoints";
+import { deleteEndpoint, listEndpointProjects, listEndpoints, saveEndpoint } from "@/lib/server/endpoints/endpoints";
 import { getEffectiveness, rateExplanation } from "@/lib/server/explanations/effectiveness";
 import { getJudgeInput, getPresets, listJudgeKinds, listJudges } from "@/lib/server/judges/describe-judges";
 import { moveCutoff } from "@/lib/server/judges/move-cutoff";
@@ -33,6 +34,19 @@ export const judgeRoutes = [
     needs: "signed in",
     response: z.array(endpointSchema),
     handle: ({ actor }) => listEndpoints(actor),
+  }),
+  defineRoute({
+    id: "listEndpointProjects",
+    method: "get",
+    path: "/endpoint-projects",
+    summary: "List every project that an administrator can open an endpoint to",
+    needs: "signed in",
+    response: z.array(
+      z
+        .object({ slug: z.string(), name: z.string() })
+        .meta({ id: "ProjectName", description: "A project's slug and name." }),
+    ),
+    handle: ({ actor }) => listEndpointProjects(actor),
   }),
   defineRoute({
     id: "createEndpoint",
@@ -88,8 +102,9 @@ export const judgeRoutes = [
     path: "/projects/{project}/judges",
     summary: "List the judges, with their versions and runs",
     needs: "reports:read",
+    query: judgeListQuerySchema,
     response: z.array(judgeDetailSchema),
-    handle: ({ actor, params }) => listJudges(actor, params.project),
+    handle: ({ actor, params, query }) => listJudges(actor, params.project, query),
   }),
   defineRoute({
     id: "saveJudge",

@@ -25,6 +25,7 @@ type Options = { project: string; json?: boolean };
 type CreateOptions = Options & {
   filter?: string;
   note?: string;
+  licence?: string;
   shares?: string;
   seed?: string;
   mask?: string;
@@ -69,6 +70,7 @@ const subcommand = (usage: string, description: string) =>
 subcommand("create <version>", "freeze the gold as this version")
   .option(...FILTER_OPTION)
   .option("--note <text>")
+  .option("--licence <id>", "its licence, such as cc-by-4.0")
   .option("--shares <train/dev/test>", "percentages (default: 70/10/20)")
   .option("--seed <seed>", "the random seed for the splits")
   .option("--mask <kinds>", `all, none, or some of ${kindsAsFlag(MASK_KINDS)} (default: as the last release)`)
@@ -79,6 +81,7 @@ subcommand("create <version>", "freeze the gold as this version")
     const wanted = {
       version,
       note: options.note,
+      licence: options.licence,
       seed,
       names,
       filter: readFilter(options.filter),

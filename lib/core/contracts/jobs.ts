@@ -12,6 +12,7 @@ export const JOB_KINDS = [
   "release",
   "sealing",
   "purge",
+  "suggestion",
 ] as const;
 export type JobKindName = (typeof JOB_KINDS)[number];
 

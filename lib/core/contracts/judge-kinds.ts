@@ -6,6 +6,7 @@ const fieldBase = z.object({
   label: z.string(),
   hint: z.string(),
   default: z.union([z.string(), z.number()]).nullable(),
+  optional: z.boolean().optional().describe("An empty value leaves the field out of the config"),
 });
 
 export const configFieldSchema = z
@@ -20,7 +21,7 @@ export const configFieldSchema = z
     fieldBase
       .extend({ type: z.literal("choice"), options: z.array(z.object({ id: z.string(), label: z.string() })) })
       .meta({ id: "ChoiceConfigField", description: "A setting that takes one of some options." }),
-    fieldBase.extend({ type: z.literal("text") }),
+    fieldBase.extend({ type: z.literal("text"), json: z.boolean().optional().describe("The text is a JSON object") }),
   ])
   .meta({ id: "JudgeConfigField", description: "One setting of a kind of judge, as a form asks for it" });
 export type ConfigField = z.infer<typeof configFieldSchema>;

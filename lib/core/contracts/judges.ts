@@ -24,7 +24,10 @@ export const runSchema = z
     valid: z.number(),
     invalid: z.number(),
     failed: z.number(),
-    spent: z.number().nullable().describe("US dollars; null where the judge has no prices."),
+    spent: z
+      .number()
+      .nullable()
+      .describe("US dollars; null where that is not known, for lack of prices or of token counts."),
     cap: z.number().nullable().describe("The most that the run may spend, in US dollars."),
     automatic: z.boolean().describe("The run started by itself, because new traces arrived."),
     unattended: z.boolean().describe("The run is unfinished, but no worker is working on it."),
@@ -34,12 +37,30 @@ export const runSchema = z
   .meta({ id: "Run", description: "The progress and cost of one judge's run over some traces." });
 export type Run = z.infer<typeof runSchema>;
 
+export const presetSchema = z.enum(["rubric", "two-stage", "questions", "template"]);
+
 export const presetsSchema = z
-  .record(z.enum(["rubric", "two-stage", "questions"]), z.object({ prompt: z.string(), secondPrompt: z.string() }))
+  .record(presetSchema, z.object({ prompt: z.string(), secondPrompt: z.string() }))
   .meta({ id: "PromptPresets", description: "The prompts that an LLM judge can start from, by the preset's name." });
 export type Presets = z.infer<typeof presetsSchema>;
 
-export const judgeNameSchema = z.object({ judge: nameSchema });
+export const versionStateSchema = z.enum(["draft", "live", "archived"]).meta({
+  id: "VersionState",
+  description:
+    "Only a judge's live version counts in the table, the gate and reports. A draft can be run and evaluated.",
+});
+export type VersionState = z.infer<typeof versionStateSchema>;
+
+export const judgeRefSchema = z.string().trim().min(1).max(201).describe("A judge's name, or NAME@VERSION.");
+
+export const judgeNameSchema = z.object({ judge: judgeRefSchema });
+
+export const judgeListQuerySchema = z.object({
+  all: z
+    .enum(["true", "false"])
+    .optional()
+    .describe("Also the judges that have no live version: drafts, and archived ones."),
+});
 
 export const moveCutoffSchema = judgeNameSchema.extend({ question: questionKeySchema, cutoff: cutoffSchema }).meta({
   id: "CutoffChange",
@@ -54,6 +75,15 @@ export const startRunSchema = judgeNameSchema
       .enum(["failed", "invalid"])
       .optional()
       .describe("Only traces whose verdict has this status; by default, those with none."),
+    withFailed: z.boolean().optional().describe("Without `retry`: also the traces whose verdict failed."),
+    goldFirst: z
+      .boolean()
+      .optional()
+      .describe("With `limit`: traces with gold are taken first, and none of the test split."),
+    ignoreCascade: z
+      .boolean()
+      .optional()
+      .describe("The strong judge of the gate's cascade also judges what the cheap one has decided, or not reached."),
     cap: judgeSettingsSchema.shape.cap
       .unwrap()
       .optional()
@@ -68,7 +98,12 @@ export type StartRun = z.input<typeof startRunSchema>;
 export const estimateSchema = z
   .object({
     traces: z.number(),
-    skipped: z.number(),
+    skipped: z.number().describe("Traces that have a valid verdict already."),
+    failed: z.number().describe("Traces that are left out although their verdict failed."),
+    invalid: z.number().describe("Traces that are left out although their verdict is invalid."),
+    spared: z
+      .number()
+      .describe("Traces that are left out because the gate's cascade does not need this judge for them."),
     tooLong: z
       .number()
       .describe("How many traces do not fit the model's window. This and the tokens are estimated from a sample."),
@@ -107,7 +142,9 @@ export const judgeInputSchema = z
     withheld: z
       .boolean()
       .optional()
-      .describe("Set where the judge's precedents are left out of `parts`, because the caller may not see them."),
+      .describe(
+        "Set where the judge's precedents or metadata are left out of `parts`, because the caller may not see them.",
+      ),
   })
   .meta({
     id: "JudgeInput",

@@ -35,6 +35,9 @@ export const buildMemorySchema = z
       .describe("How to measure the similarity of traces. The default is `lexical`."),
     references: z.boolean().default(false).describe("Also include traces whose gold is a trusted reference."),
     expandWith: name.nullable().default(null).describe("The LLM judge whose model explains each representative case."),
+    extractWith: name
+      .optional()
+      .describe("The LLM judge whose model names each case's scenario, risk type and behaviour."),
   })
   .meta({ id: "NewMemory", description: "A memory of settled cases to build." });
 export type BuildMemory = z.input<typeof buildMemorySchema>;
@@ -46,17 +49,18 @@ export type MemoryOptions = z.infer<typeof memoryOptionsSchema>;
 
 export const memoryProgressSchema = z
   .object({
-    stage: z.enum(["vectors", "clusters", "expansion", "cases"]),
+    stage: z.enum(["vectors", "features", "clusters", "expansion", "cases"]),
     done: z.number(),
     total: z.number(),
     cases: z.number(),
     clusters: z.number(),
     representatives: z.number(),
     expanded: z.number(),
+    extracted: z.number().optional().describe("How many cases have features that a model named."),
     spent: z
       .number()
       .nullable()
-      .describe("What explaining the representative cases has cost, in US dollars. Null without prices."),
+      .describe("What the calls to language models have cost, in US dollars. Null without prices."),
   })
   .meta({ id: "MemoryProgress", description: "How far the build of a memory has come." });
 export type MemoryProgress = z.infer<typeof memoryProgressSchema>;
@@ -94,6 +98,11 @@ export const featuresSchema = z
   .meta({ id: "CaseFeatures", description: "What a settled case is about." });
 export type Features = z.infer<typeof featuresSchema>;
 
+export const extractedSchema = z
+  .object({ scenario: z.string(), riskType: z.string(), behaviour: z.string() })
+  .meta({ id: "ExtractedFeatures", description: "What a model says that a trace is about, from its steps alone." });
+export type Extracted = z.infer<typeof extractedSchema>;
+
 export const settlementSchema = z
   .object({
     strict: definiteSchema.nullable(),
@@ -114,6 +123,7 @@ export const settledCaseSchema = z
     id: z.string(),
     title: z.string(),
     features: featuresSchema,
+    extracted: extractedSchema.optional(),
     settlement: settlementSchema,
   })
   .meta({ id: "SettledCase", description: "A trace with gold that can serve as a precedent." });

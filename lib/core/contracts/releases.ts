@@ -42,6 +42,12 @@ export const createReleaseSchema = previewReleaseSchema
   .extend({
     version: versionSchema,
     note: z.string().max(4000).default(""),
+    licence: z
+      .string()
+      .trim()
+      .regex(/^[A-Za-z\d][\w.+-]{0,59}$/, "Give a licence's short identifier, such as cc-by-4.0.")
+      .optional()
+      .describe("Its licence's identifier, such as `cc-by-4.0` or `mit`."),
     shares: sharesSchema.default({ train: 0.7, dev: 0.1, test: 0.2 }),
     seed: z
       .string()

@@ -120,6 +120,10 @@ export const traceFilterSchema = z
       .regex(/^(0?\.\d{1,6}|1)$/)
       .optional()
       .describe("A share from 0 to 1. It selects the same pseudo-random sample every time."),
+    split: z
+      .enum(["development", "train", "dev", "test", "none"])
+      .optional()
+      .describe("The trace's split. `development` is train and dev together."),
     measured: z.enum(["safe", "unsafe", "any"]).optional().describe("The answer that judges are measured against."),
     verdict: repeated.optional().describe("JUDGE:safe, unsafe, unsure, none, or undecided for either of the last two."),
     meta: repeated.optional().describe("KEY=VALUE in the metadata."),

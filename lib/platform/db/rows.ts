@@ -88,6 +88,9 @@ export const judgeRow = z.object({
   thresholdPending: z.boolean(),
   questions: z.array(z.string()),
   cutoffs: z.string().nullable(),
+  draft: z.boolean(),
+  archived: z.string().nullable(),
+  promotion: z.string().nullable(),
 }) satisfies z.ZodType<Table.Judge>;
 
 export const labellerRow = z.object({

@@ -34,3 +34,11 @@ export function startSchedule(tasks: PeriodicTask[]): () => Promise<void> {
     await Promise.all(loops);
   };
 }
+
+const REST_FACTOR = 9;
+const LONGEST_REST_MS = 60_000;
+
+/** For a task whose rounds grow with the projects: it then takes at most a tenth of the time, up to a limit on the wait. */
+export const restAfter = (startedAt: number, everyMs: number) => ({
+  nextInMs: Math.min(LONGEST_REST_MS, Math.max(everyMs, REST_FACTOR * (Date.now() - startedAt))),
+});

@@ -8,8 +8,9 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { DELETED_PREFIX } from "@/lib/server/shared/records/project";
 import { countLosses } from "./losses";
-import { DELETED_PREFIX, purgeProject } from "./purge";
+import { purgeProject } from "./purge";
 
 async function describeLosses(projectId: number): Promise<Deletion> {
   const releases = await db().release.findMany({
@@ -29,7 +30,7 @@ async function stopWork(tx: Tx, projectId: number): Promise<void> {
   const cancelled = { state: "cancelled", endedAt: new Date() } as const;
   await tx.job.updateMany({ where: { projectId, state: "running" }, data: cancelled });
   await tx.import.updateMany({ where: { projectId, state: "running" }, data: cancelled });
-  await tx.judge.updateMany({ where: { projectId }, data: { current: false, watchedThrough: null } });
+  await tx.judge.updateMany({ where: { projectId }, data: { current: false, watchedThrough: null, promotion: null } });
   await tx.run.updateMany({ where: { judge: { projectId }, state: "running" }, data: cancelled });
   await tx.learnedModel.updateMany({ where: { judge: { projectId } }, data: { pending: false } });
   await tx.memory.updateMany({ where: { projectId, state: "building" }, data: { state: "failed" } });

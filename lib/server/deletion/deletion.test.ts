@@ -9,7 +9,8 @@ import * as otlp from "@/lib/formats/traces/spans/testing/otlp";
 import { db } from "@/lib/platform/db";
 import { everything } from "@/lib/server/backups/testing";
 import { claimPart, sealQuietTraces, storePart } from "@/lib/server/live/seal";
-import { DELETED_PREFIX, purgeDeletedProjects } from "./purge";
+import { DELETED_PREFIX } from "@/lib/server/shared/records/project";
+import { purgeDeletedProjects } from "./purge";
 
 useDatabase();
 

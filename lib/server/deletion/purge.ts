@@ -6,9 +6,7 @@ import type { PeriodicTask } from "@/lib/platform/jobs/schedule";
 import { discardUpload, keepsUpload } from "@/lib/server/imports/jobs/uploads";
 import { runAutomaticJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { inSizedBatches } from "@/lib/server/shared/records/batches";
-
-/** Begins the slug of a project whose rows have yet to be removed. No name gives such a slug. */
-export const DELETED_PREFIX = "deleted_";
+import { DELETED_PREFIX } from "@/lib/server/shared/records/project";
 
 const TRACE_BATCH = 200;
 const ROW_BATCH = 1000;

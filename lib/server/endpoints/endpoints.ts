@@ -3,7 +3,7 @@ import { saveEndpointSchema, type Endpoint } from "@/lib/judges/contracts";
 import { AppError } from "@/lib/core/errors";
 import { PROTOCOLS } from "@/lib/judges/registry";
 import type { Connection } from "@/lib/judges/remote";
-import { db, transaction } from "@/lib/platform/db";
+import { db, transaction, type Tx } from "@/lib/platform/db";
 import { toStorableText } from "@/lib/platform/db/text";
 import type { Endpoint as EndpointRow } from "@/lib/platform/generated/client";
 import { seal, unseal } from "@/lib/platform/security/sealed";
@@ -12,8 +12,11 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requireAdministrator } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { DELETED_PREFIX } from "@/lib/server/shared/records/project";
+import { budgetOf, CLOSED_TO_PROJECT, guardLimits, isOpenTo, projectsOf, spentThisMonth } from "./limits";
 
-function describeEndpoint(actor: Actor, { id, name, protocol, url, keyVariable, sealedKey }: EndpointRow): Endpoint {
+async function describeEndpoint(client: Tx, actor: Actor, row: EndpointRow): Promise<Endpoint> {
+  const { id, name, protocol, url, keyVariable, sealedKey } = row;
   const administers = actor.kind === "operator" || actor.isAdmin;
   const key = keyVariable
     ? settings.endpointKey(keyVariable)
@@ -22,24 +25,51 @@ function describeEndpoint(actor: Actor, { id, name, protocol, url, keyVariable, 
     : sealedKey
       ? "stored"
       : "none";
+  const [ids, budget] = [projectsOf(row), administers ? budgetOf(row) : null];
+  const members =
+    actor.kind === "user" && !administers ? { some: { userId: actor.id, deactivatedAt: null } } : undefined;
+  const projects =
+    ids &&
+    (await client.project.findMany({
+      where: { id: { in: ids }, members, NOT: { slug: { startsWith: DELETED_PREFIX } } },
+      orderBy: { id: "asc" },
+    }));
   return {
-    id,
-    name,
-    protocol,
-    key,
+    ...{ id, name, protocol, key, budget },
     url: administers ? url : null,
     keyVariable: administers ? keyVariable : null,
+    projects: projects && projects.map(({ slug }) => slug),
+    spent: budget && (await spentThisMonth(client, id)),
   };
 }
 
+/** Those that the caller can use in some project. An administrator gets all. */
 export async function listEndpoints(actor: Actor): Promise<Endpoint[]> {
-  return (await db().endpoint.findMany({ orderBy: { createdAt: "asc" } })).map((row) => describeEndpoint(actor, row));
+  const rows = await db().endpoint.findMany({ orderBy: { createdAt: "asc" } });
+  const endpoints = await Promise.all(rows.map((row) => describeEndpoint(db(), actor, row)));
+  return endpoints.filter(({ url, projects }) => url !== null || projects?.length !== 0);
 }
 
 export async function requireEndpoint(id: string): Promise<EndpointRow> {
   const row = await db().endpoint.findUnique({ where: { id: toStorableText(id) } });
   if (!row) throw new AppError("not_found", "There is no such endpoint. It may have been removed.");
   return row;
+}
+
+export async function requireEndpointFor(id: string, projectId: number): Promise<EndpointRow> {
+  const row = await requireEndpoint(id);
+  if (!isOpenTo(row, projectId)) throw new AppError("forbidden", CLOSED_TO_PROJECT);
+  return row;
+}
+
+async function idsOf(slugs: string[]): Promise<number[]> {
+  const found = await db().project.findMany({
+    where: { slug: { in: slugs.map(toStorableText) } },
+    orderBy: { id: "asc" },
+  });
+  const unknown = slugs.find((slug) => !found.some((project) => project.slug === slug));
+  if (unknown !== undefined) throw new AppError("invalid", `projects: there is no project "${unknown}".`);
+  return found.map(({ id }) => id);
 }
 
 /** Any other variable could hold the database's password, or a key that was meant for another host. */
@@ -64,7 +94,7 @@ function cleanUrl(given: string): string {
 /** Creates an endpoint, or with `id` replaces one. A key does not follow its endpoint to another URL. */
 export async function saveEndpoint(actor: Actor, id: string | null, input: unknown): Promise<Endpoint> {
   requireAdministrator(actor);
-  const { name, protocol, key, keyVariable, ...given } = parseInput(saveEndpointSchema, input);
+  const { name, protocol, key, keyVariable, projects, budget, ...given } = parseInput(saveEndpointSchema, input);
   const url = cleanUrl(given.url);
   if (key && keyVariable) throw new AppError("invalid", "Give a key or a variable, not both.");
   if (keyVariable) requireKeyVariable(keyVariable, url);
@@ -79,24 +109,28 @@ export async function saveEndpoint(actor: Actor, id: string | null, input: unkno
     url,
     sealedKey: key ? seal(key, url) : key === undefined ? (kept?.sealedKey ?? null) : null,
     keyVariable: keyVariable || (keyVariable === undefined ? (kept?.keyVariable ?? null) : null),
+    projects: projects && JSON.stringify(await idsOf(projects)),
+    budget: budget && JSON.stringify(budget),
   };
   return transaction(async (tx) => {
     const row = await (before ? tx.endpoint.update({ where: { id: before.id }, data }) : tx.endpoint.create({ data }));
     const changes = before ? listChanges(auditedFields(before), auditedFields(row)) : [];
     if (before && before.sealedKey !== row.sealedKey) changes.push({ field: "key" });
+    if (before && before.projects !== row.projects) changes.push({ field: "projects" });
     await recordAudit(tx, { actor }, "endpoint.saved", {
       name,
       host: new URL(url).host,
       keyChanged: Boolean(key),
       changes,
     });
-    return describeEndpoint(actor, row);
+    return describeEndpoint(tx, actor, row);
   });
 }
 
 /** A URL's path may hold a secret, so the audit log gets only its host. */
-function auditedFields({ name, url, keyVariable }: { name: string; url: string; keyVariable: string | null }) {
-  return { name, host: new URL(url).host, keyVariable };
+function auditedFields(row: EndpointRow) {
+  const { name, url, keyVariable } = row;
+  return { name, host: new URL(url).host, keyVariable, budget: budgetOf(row)?.monthly };
 }
 
 export async function deleteEndpoint(actor: Actor, id: string): Promise<void> {
@@ -109,8 +143,8 @@ export async function deleteEndpoint(actor: Actor, id: string): Promise<void> {
 }
 
 /** The only place where a key is in the clear. */
-export async function connectTo(id: string): Promise<Connection> {
-  const { name, protocol, url, keyVariable, sealedKey } = await requireEndpoint(id);
+export async function connectTo(id: string, projectId: number): Promise<Connection> {
+  const { name, protocol, url, keyVariable, sealedKey } = await requireEndpointFor(id, projectId);
   const key = keyVariable ? settings.endpointKey(keyVariable) : sealedKey && unseal(sealedKey, url);
   if (keyVariable && !key)
     throw new AppError(
@@ -122,5 +156,15 @@ export async function connectTo(id: string): Promise<Connection> {
       "invalid",
       `The key of the endpoint "${name}" was saved under another secret. Enter it again, or give every process the same TRIBUNAL_SECRET.`,
     );
-  return { protocol, url, key: key ?? null };
+  return { protocol, url, key: key ?? null, reserve: guardLimits(id, projectId) };
+}
+
+/** An administrator need not belong to a project to let it use an endpoint. */
+export async function listEndpointProjects(actor: Actor): Promise<{ slug: string; name: string }[]> {
+  requireAdministrator(actor);
+  return db().project.findMany({
+    where: { NOT: { slug: { startsWith: DELETED_PREFIX } } },
+    select: { slug: true, name: true },
+    orderBy: { id: "asc" },
+  });
 }

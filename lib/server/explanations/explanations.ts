@@ -25,7 +25,7 @@ export function mayHaveExplanations(judge: JudgeRow): Sql {
   return sql`t."goldStrict" = 'unsafe' AND EXISTS (SELECT FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${judge.id} AND v.status = 'valid')`;
 }
 
-function tell(explanation: Partial<Record<ExplanationField, string>> | undefined): string {
+export function tell(explanation: Partial<Record<ExplanationField, string>> | undefined): string {
   return EXPLANATION_FIELDS.flatMap((field) =>
     explanation?.[field]?.trim() ? `${FIELD_NAMES[field]}: ${explanation[field]}` : [],
   ).join("\n");

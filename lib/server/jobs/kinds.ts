@@ -11,6 +11,7 @@ import { queueJob } from "@/lib/server/queues/create-queue";
 import { releaseJob } from "@/lib/server/releases/create-release";
 import { judgeRunJob } from "@/lib/server/runs/run-job";
 import type { JobDefinition } from "@/lib/server/shared/jobs";
+import { suggestionJob } from "@/lib/server/workbench/suggestion-job";
 
 const DEFINITIONS: Record<JobKindName, JobDefinition> = {
   run: judgeRunJob,
@@ -24,6 +25,7 @@ const DEFINITIONS: Record<JobKindName, JobDefinition> = {
   release: releaseJob,
   sealing: sealingJob,
   purge: purgeJob,
+  suggestion: suggestionJob,
 };
 
 export const KINDS = Object.values(DEFINITIONS);

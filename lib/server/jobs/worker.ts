@@ -4,6 +4,7 @@ import { startSchedule, type PeriodicTask } from "@/lib/platform/jobs/schedule";
 import { purgeTask } from "@/lib/server/deletion/purge";
 import { uploadsTask } from "@/lib/server/imports/jobs/lost-uploads";
 import { catchUpTask } from "@/lib/server/learned/catch-up";
+import { promotionsTask } from "@/lib/server/promotion/promote";
 import { automaticRunsTask } from "@/lib/server/runs/automatic-runs";
 import { KINDS } from "./kinds";
 
@@ -18,7 +19,7 @@ type Options = {
 
 /** Works waiting jobs and periodic tasks in this process, and returns the way to stop. */
 export async function startWorker({ maxLanes = 16, tasks = [] }: Options = {}): Promise<() => Promise<void>> {
-  const judging = maxLanes > 0 ? [automaticRunsTask, catchUpTask] : [];
+  const judging = maxLanes > 0 ? [automaticRunsTask, promotionsTask, catchUpTask] : [];
   const stops = [
     await startDispatcher(KINDS, maxLanes),
     startSchedule([forgetTask, purgeTask, uploadsTask, ...judging, ...tasks]),

@@ -1,5 +1,6 @@
+import { groups } from "d3-array";
 import { z } from "zod";
-import { judgeNameSchema, type JudgeInput, type Presets } from "@/lib/core/contracts/judges";
+import { judgeListQuerySchema, judgeNameSchema, type JudgeInput, type Presets } from "@/lib/core/contracts/judges";
 import { DEFAULT_CUTOFF } from "@/lib/core/judging/cutoffs";
 import { own } from "@/lib/core/questions/answers";
 import { isOnlySafety, ownQuestions } from "@/lib/core/questions/asked";
@@ -17,10 +18,18 @@ import { requirePermission, type Access } from "@/lib/server/shared/access/permi
 import { answerScoreColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireConfigured, requireJudge, rubricOf, toConfigured } from "@/lib/server/shared/judges/configured";
-import { currentJudges, cutoffsOf, describeJudge, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import {
+  cutoffsOf,
+  describeJudge,
+  judgeVersions,
+  leadOf,
+  stateOf,
+  type JudgeRow,
+} from "@/lib/server/shared/judges/versions";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { fullyVisible, requireTrace } from "@/lib/server/shared/visibility";
+import { findOutdated } from "./version-identity";
 
 export const getPresets = (): Presets => PRESETS;
 export const listJudgeKinds = describeRemoteKinds;
@@ -58,8 +67,12 @@ export async function describeJudgeInFull(access: Access, row: JudgeRow): Promis
       WHERE t."projectId" = ${projectId} AND ${await fullyVisible(db(), access)} GROUP BY 1`,
   );
   const versions = await db().judge.findMany({ where: { projectId, name }, orderBy: { id: "desc" } });
+  const promoted = versions.find(({ promotion }) => promotion !== null);
   return {
     ...describeJudge(row),
+    state: stateOf(row),
+    outdated: judge ? await findOutdated(judge) : [],
+    promotion: promoted ? { version: promoted.version } : null,
     kindName: kind.name,
     kindDescription: kind.description ?? null,
     thresholdStep: judge && row.questions.includes(SAFETY) ? remoteOf(judge.config).thresholdStep(judge.config) : null,
@@ -77,6 +90,9 @@ export async function describeJudgeInFull(access: Access, row: JudgeRow): Promis
     versions: versions.map((version) => ({
       version: version.version,
       current: version.current,
+      state: stateOf(version),
+      rubricVersion: toConfigured(version)?.rubricVersion ?? null,
+      settings: toConfigured(version)?.settings ?? null,
       createdAt: version.createdAt.toISOString(),
       config: toConfigured(version)?.config ?? null,
     })),
@@ -84,9 +100,12 @@ export async function describeJudgeInFull(access: Access, row: JudgeRow): Promis
   };
 }
 
-export async function listJudges(actor: Actor, slug: string): Promise<JudgeDetail[]> {
+export async function listJudges(actor: Actor, slug: string, input: unknown = {}): Promise<JudgeDetail[]> {
   const access = await requirePermission(actor, slug, "reports:read");
-  return Promise.all((await currentJudges(db(), access.project.id)).map((row) => describeJudgeInFull(access, row)));
+  const { all } = parseInput(judgeListQuerySchema, input);
+  const versions = await judgeVersions(db(), access.project.id, all === "true" ? undefined : true);
+  const leads = groups(versions, ({ name }) => name).flatMap(([, named]) => leadOf(named) ?? []);
+  return Promise.all(leads.map((row) => describeJudgeInFull(access, row)));
 }
 
 /** Made again rather than stored: a trace and a judge's version never change, so it is what was sent. */
@@ -97,10 +116,17 @@ export async function getJudgeInput(actor: Actor, slug: string, id: string, inpu
   if (visibility === "blind")
     throw new AppError("forbidden", "A queue has handed you this trace. Submit your label first.");
   const judge = requireConfigured(await requireJudge(access.project.id, name));
-  const { content, positions } = (await loadContents(db(), [trace.key]))(trace.key);
+  const { content, positions, metadata } = (await loadContents(db(), [trace.key]))(trace.key);
   const { precedents, withheld } = await visiblePrecedents(access, judge, trace.key, visibility);
+  // Metadata can give the answer away, like a precedent.
+  const hidesMetadata = visibility !== "full" && judge.config.metadata !== undefined;
   return {
-    parts: judgeInputs({ ...content, positions }, judge.config, await rubricOf(judge), precedents),
-    ...(withheld && { withheld }),
+    parts: judgeInputs(
+      { ...content, positions, metadata: hidesMetadata ? {} : metadata },
+      judge.config,
+      await rubricOf(judge),
+      precedents,
+    ),
+    ...((withheld || hidesMetadata) && { withheld: true }),
   };
 }

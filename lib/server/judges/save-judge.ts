@@ -1,101 +1,115 @@
-import { asksSafety, isOnlySafety, requireAsked } from "@/lib/core/questions/asked";
 import { saveJudgeSchema, type JudgeDetail } from "@/lib/judges/contracts";
 import { AppError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json";
-import { judgeSettingsSchema } from "@/lib/core/judging/judge-settings";
-import { askedOf } from "@/lib/judges/kinds/own-questions";
-import { kindOfProtocol, remoteOf, type JudgeConfig } from "@/lib/judges/registry";
+import { judgeSettingsSchema, type JudgeSettings } from "@/lib/core/judging/judge-settings";
 import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
-import { db, takeAdvisoryLock, transaction } from "@/lib/platform/db";
-import { requireEndpoint } from "@/lib/server/endpoints/endpoints";
-import { requireMemory } from "@/lib/server/precedents/memories";
+import { takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
+import { newTraceFilterOf } from "@/lib/server/runs/automatic-runs";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { compileFilter, requireRepeatable } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { toConfigured } from "@/lib/server/shared/judges/configured";
 import { applyStoredThreshold } from "@/lib/server/shared/judges/thresholds";
-import { ensureJudge } from "@/lib/server/shared/judges/versions";
+import { findJudge, leadOf, refuseArchived, versionsNamed, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { voidCascade } from "@/lib/server/shared/records/gate-policy";
-import { currentRubric } from "@/lib/server/shared/records/rubric";
-import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
+import { markStale } from "@/lib/server/shared/summaries/summary";
 import { describeJudgeInFull } from "./describe-judges";
 import { listJudgeChanges } from "./judge-changes";
+import { finishChange, makeLive, newestKey } from "./make-live";
+import { checkConfig, findSameVersion, versionText, type Checked } from "./version-identity";
 
-/** The text that identifies a version: equal text is the same version. */
-async function versionText(projectId: number, config: JudgeConfig): Promise<string> {
-  const endpoint = await requireEndpoint(config.endpointId);
-  if (kindOfProtocol(endpoint.protocol) !== config.kind) {
-    throw new AppError("invalid", `The endpoint "${endpoint.name}" cannot serve a judge of the kind ${config.kind}.`);
-  }
-  const remote = remoteOf(config);
-  const rubric = await currentRubric(db(), projectId);
-  const asked = askedOf(config, rubric);
-  if (!config.questions && !asksSafety(rubric))
-    throw new AppError("invalid", "The safety questions are off, so name the judge's questions.");
-  const unfit = asked.questions.find(({ type }) => !remote.questionTypes.includes(type));
-  if (unfit)
-    throw new AppError(
-      "invalid",
-      `A judge of the kind ${config.kind} cannot answer the ${unfit.type} question "${unfit.key}".`,
-    );
-  const problem = remote.findProblem?.(config);
-  if (problem) throw new AppError("invalid", problem);
-  if ("memory" in config && config.memory) await requireMemory(projectId, config.memory.number);
-  const rubricVersion = remote.followsRubric || asked.questions.length > 0 ? rubric.version : null;
-  const keys = config.questions && requireAsked(rubric, config.questions);
-  return canonicalJson({ ...config, questions: keys && !isOnlySafety(keys) ? keys : undefined, rubricVersion });
+/** A program that knows nothing of these two must not have every new trace judged by saving. */
+function settle(given: JudgeSettings | undefined, earlier: JudgeSettings | undefined): JudgeSettings {
+  const settings = given ?? earlier ?? judgeSettingsSchema.parse({});
+  if (settings.cap !== null && !settings.prices)
+    throw new AppError("invalid", "A spending cap needs the model's prices.");
+  const { newTraceFilter = earlier?.newTraceFilter, sampleRate = earlier?.sampleRate } = settings;
+  return {
+    ...settings,
+    newTraceFilter: newTraceFilter || undefined,
+    sampleRate: sampleRate === 1 ? undefined : sampleRate,
+  };
+}
+
+async function addVersion(tx: Tx, projectId: number, name: string, versions: JudgeRow[], checked: Checked) {
+  const { kind, questions } = checked.config;
+  const other = versions.find((version) => version.kind !== kind);
+  if (other)
+    throw new AppError("conflict", `This project's judge "${name}" is of the kind ${other.kind}. Use another name.`);
+  const version = String(Math.max(0, ...versions.map((known) => Number(known.version) || 0)) + 1);
+  return tx.judge.create({
+    data: { projectId, name, version, kind, questions, current: false, config: versionText(checked) },
+  });
+}
+
+/** The trace key after which a live judge takes up new traces. Another choice of them starts from now. */
+async function watchFrom(tx: Tx, projectId: number, live: JudgeRow | undefined, settings: JudgeSettings) {
+  if (!settings.runOnNewTraces) return null;
+  const earlier = live && toConfigured(live)?.settings;
+  const isSame = earlier?.newTraceFilter === settings.newTraceFilter && earlier?.sampleRate === settings.sampleRate;
+  return (isSame ? live?.watchedThrough : null) ?? (await newestKey(tx, projectId));
 }
 
 export async function saveJudge(actor: Actor, slug: string, input: unknown): Promise<JudgeDetail> {
   const access = await requirePermission(actor, slug, "judges:manage");
-  const { name, config, ...given } = parseInput(saveJudgeSchema, input);
+  const { name, config, draft = false, ...given } = parseInput(saveJudgeSchema, input);
   const projectId = access.project.id;
   if (name === PROXY_JUDGE) throw new AppError("conflict", `"${name}" is the proxy panel's name. Use another.`);
-  const text = config && (await versionText(projectId, config));
+  if (draft && !config) throw new AppError("invalid", "config: a draft needs one.");
+  if (given.settings?.newTraceFilter) {
+    const filter = newTraceFilterOf(given.settings);
+    requireRepeatable(filter, "A judge that runs on new traces");
+    await compileFilter(access, filter);
+  }
+  const checked = config && (await checkConfig(projectId, config));
 
   const judge = await transaction(async (tx) => {
     await takeAdvisoryLock(tx, "judges", projectId);
-    const versions = await tx.judge.findMany({ where: { projectId, name } });
-    const before = versions.find((version) => version.current);
-    const earlier = before ? toConfigured(before)?.settings : undefined;
-    const settings = given.settings ?? earlier ?? judgeSettingsSchema.parse({});
-    if (settings.cap !== null && !settings.prices)
-      throw new AppError("invalid", "A spending cap needs the model's prices.");
+    const versions = await versionsNamed(tx, projectId, name);
+    refuseArchived(versions);
+    const live = versions.find(({ current }) => current);
+    const base = given.version ? findJudge(versions, `${name}@${given.version}`) : leadOf(versions);
+    const earlier = base && toConfigured(base)?.settings;
+    const settings = settle(given.settings, earlier);
+    const leeway = {
+      anyRevision: !draft,
+      keepsLive: !draft && canonicalJson(settings) !== canonicalJson(earlier ?? null),
+    };
+    const row = checked
+      ? ((await findSameVersion(tx, versions, checked, leeway)) ??
+        (await addVersion(tx, projectId, name, versions, checked)))
+      : base;
+    if (!row?.config) throw new AppError("invalid", "config: a new judge needs one.");
+    if (draft && row.current) return row;
 
-    let row = before;
-    if (config) {
-      const next = String(Math.max(0, ...versions.map(({ version }) => Number(version) || 0)) + 1);
-      const version = versions.find((known) => known.config === text)?.version ?? next;
-      row = await ensureJudge(
-        tx,
-        projectId,
-        { name, version, kind: config.kind, example: false, questions: config.questions },
-        { promote: true },
-      );
-    }
-    if (!row || !(text ?? row.config)) throw new AppError("invalid", "config: a new judge needs one.");
-
-    const newest = settings.runOnNewTraces
-      ? (await tx.trace.aggregate({ where: { projectId }, _max: { key: true } }))._max.key
-      : null;
-    const watchedThrough = settings.runOnNewTraces ? (before?.watchedThrough ?? newest ?? 0) : null;
-    if (row.id !== before?.id || settings.threshold !== earlier?.threshold) await markStale(tx, projectId);
-    if (earlier && settings.threshold !== earlier.threshold) await voidCascade(tx, projectId, name);
-    const changes = listJudgeChanges(before, { config: text ?? row.config, settings: JSON.stringify(settings) });
-    await recordAudit(tx, access, "judge.saved", { judge: name, version: row.version, settings, changes });
+    if (config && !draft && !row.current) await makeLive(tx, row);
+    else if (row.current && settings.threshold !== toConfigured(row)?.settings.threshold)
+      await markStale(tx, projectId);
+    const isLive = row.current || (config !== undefined && !draft);
+    if (isLive && live && settings.threshold !== toConfigured(live)?.settings.threshold)
+      await voidCascade(tx, projectId, name);
+    const stored = JSON.stringify(settings);
+    const changes = listJudgeChanges(base, { config: row.config, settings: stored });
+    await recordAudit(tx, access, draft ? "judge.drafted" : "judge.saved", {
+      judge: name,
+      version: row.version,
+      settings,
+      changes,
+    });
     return tx.judge.update({
       where: { id: row.id },
       data: {
-        config: text,
-        settings: JSON.stringify(settings),
-        watchedThrough,
-        cutoffs: row.cutoffs ?? before?.cutoffs,
+        ...(draft && { draft }),
+        settings: stored,
+        watchedThrough: isLive ? await watchFrom(tx, projectId, live, settings) : null,
+        cutoffs: row.cutoffs ?? base?.cutoffs,
         thresholdPending: true,
       },
     });
   });
   await applyStoredThreshold(judge);
-  await refreshProject(projectId);
+  if (!draft) await finishChange(projectId);
   return describeJudgeInFull(access, judge);
 }

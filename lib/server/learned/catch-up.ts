@@ -4,7 +4,7 @@ import { AppError } from "@/lib/core/errors";
 import type { Progress } from "@/lib/core/progress";
 import { db } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
-import type { PeriodicTask } from "@/lib/platform/jobs/schedule";
+import { restAfter, type PeriodicTask } from "@/lib/platform/jobs/schedule";
 import { admitToOpenQueues } from "@/lib/server/queues/open-queues";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
@@ -19,9 +19,6 @@ import { digestOf } from "./opinions";
 import { promote } from "./promote";
 
 const LOOK_EVERY_MS = 3000;
-/** However large the projects, looking takes at most a tenth of the time; but no wait is longer than the limit. */
-const REST_FACTOR = 9;
-const LONGEST_REST_MS = 60_000;
 
 async function checkJudge({ id: judgeId, projectId }: JudgeRow) {
   const select = { inputJudges: true, pending: true, caughtUpAt: true };
@@ -109,7 +106,7 @@ export const catchUpTask: PeriodicTask = {
         shutdown,
       );
     }
-    return { nextInMs: Math.min(LONGEST_REST_MS, Math.max(LOOK_EVERY_MS, REST_FACTOR * (Date.now() - start))) };
+    return restAfter(start, LOOK_EVERY_MS);
   },
 };
 

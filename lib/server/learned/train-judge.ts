@@ -16,7 +16,7 @@ import { requirePermission, type Access } from "@/lib/server/shared/access/permi
 import { parseInput } from "@/lib/server/shared/input";
 import { judgePage, requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { learnedSubject, type Body, type Summary } from "@/lib/server/shared/judges/learned-models";
-import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { refuseArchived, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { loadSignatures } from "@/lib/server/shared/related-traces";
 import { catchUp } from "./catch-up";
@@ -30,6 +30,7 @@ async function versionsOf(client: Tx, projectId: number, name: string): Promise<
   const versions = await client.judge.findMany({ where: { projectId, name } });
   if (name === PROXY_JUDGE || versions.some(({ kind }) => kind !== "learned"))
     throw new AppError("conflict", `"${name}" is the name of a judge of another kind. Use another.`);
+  refuseArchived(versions);
   return versions;
 }
 

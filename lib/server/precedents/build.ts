@@ -1,22 +1,26 @@
 import type { MemoryOptions, MemoryProgress, SettledCase } from "@/lib/core/contracts/precedents";
 import { AppError } from "@/lib/core/errors";
 import { clusterPoints, pickRepresentatives } from "@/lib/judges/precedents/cluster";
+import { featureVector } from "@/lib/judges/precedents/features";
+import { centreOf } from "@/lib/judges/precedents/vector";
 import { FatalJudgeError } from "@/lib/judges/remote";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { sql } from "@/lib/platform/db/sql";
 import type { Memory as MemoryRow } from "@/lib/platform/generated/client";
 import type { ActiveJob } from "@/lib/platform/jobs/kind";
 import { subjectOf, type JobDefinition } from "@/lib/server/shared/jobs";
+import { requireLlmJudge } from "@/lib/server/shared/judges/configured";
 import { chunksOf } from "@/lib/server/shared/records/batches";
 import { loadCases } from "./cases";
-import { expandCases, requireExpander } from "./expansion";
 import { toMemory } from "./memories";
+import { describeCases, expandCases } from "./model-stages";
 import { openSearch } from "./search";
 import { IN_TEST_SPLIT, settledKeys } from "./settled-traces";
 import { loadVectors } from "./vectors";
 
 const STAGES: Record<MemoryProgress["stage"], string> = {
   vectors: "Making vectors",
+  features: "Describing the cases",
   clusters: "Clustering the cases",
   expansion: "Explaining the cases",
   cases: "Storing the cases",
@@ -44,9 +48,28 @@ async function fill(job: ActiveJob, row: MemoryRow, report: Report): Promise<voi
   await report({ stage: "vectors", done: 0, total: all.length, cases: keys.length });
   await loadVectors(options.source, all, signal, (done) => report({ done }));
 
+  // What earlier attempts and stages spent counts towards the cap.
+  const purse = { cap: null as number | null, spent: progress.spent ?? 0 };
+  async function stageWith(name: string, counted: "expanded" | "extracted") {
+    const judge = await requireLlmJudge(projectId, name, "judge");
+    const { cap, prices } = judge.settings;
+    purse.cap = cap;
+    const onProgress = ({ done, filled }: { done: number; filled: number }) =>
+      report({ done, [counted]: filled, ...(prices && { spent: purse.spent }) });
+    return { judge, purse, signal, onProgress };
+  }
+  if (options.extractWith !== undefined) {
+    await report({ stage: "features", done: 0, total: keys.length, extracted: 0 });
+    await describeCases(
+      await stageWith(options.extractWith, "extracted"),
+      [...cases].map(([key, settled]) => ({ key, settled })),
+    );
+  }
+
   await report({ stage: "clusters", done: 0, total: 0 });
-  const points = (await openSearch(projectId, options.source, keys, signal)).entries.map(({ key, vector }) => {
+  const points = (await openSearch(projectId, options.source, keys, signal)).entries.map(({ key, vector: content }) => {
     const settled = cases.get(key) as SettledCase;
+    const vector = settled.extracted ? centreOf([content, featureVector(settled.extracted)]) : content;
     const { strict, lenient, trigger, reason } = settled.settlement;
     return { key, vector, settled, answer: `${strict} ${lenient}`, reasoned: Boolean(trigger || reason) };
   });
@@ -55,14 +78,8 @@ async function fill(job: ActiveJob, row: MemoryRow, report: Report): Promise<voi
   await report({ clusters: clusters.length, representatives: chosen.size });
 
   if (options.expandWith !== null) {
-    // What earlier attempts spent counts towards the cap.
-    const before = progress.spent ?? 0;
-    const { settings, ...expander } = await requireExpander(projectId, options.expandWith);
-    const cap = settings.cap === null ? null : settings.cap - before;
     await report({ stage: "expansion", done: 0, total: chosen.size });
-    await expandCases({ ...expander, settings: { ...settings, cap } }, [...chosen], signal, ({ spent, ...tally }) =>
-      report({ ...tally, spent: spent === null ? null : before + spent }),
-    );
+    await expandCases(await stageWith(options.expandWith, "expanded"), [...chosen]);
   }
 
   await report({ stage: "cases", done: 0, total: 0 });

@@ -195,3 +195,20 @@ test("an assisted annotator, and a reviewer who holds a precedent, learn no gold
   const named = (await holder("reviewer", "drums", { labelsPerTrace: 2 })).map(({ id }) => id);
   expect([named.length, named.includes(ids.drums)]).toEqual([3, false]);
 });
+
+test("a model names each case's features from its steps alone, and a judge can rank by them", async () => {
+  const { slug, owner, server, remember } = await project();
+  await buildMemory(owner, slug);
+  await expect(remember({ byFeatures: true })).rejects.toThrow(/without features/);
+  await buildMemory(owner, slug, { extractWith: "llm" });
+  expect((await owner.getMemoryStatus(slug)).current.progress).toMatchObject({ cases: 5, extracted: 5 });
+  expect([server.requests.length, /GOLD-|REFERENCE-|METADATA/.test(JSON.stringify(server.requests))]).toEqual([
+    5,
+    false,
+  ]);
+
+  await remember({ number: 2, count: 1, byFeatures: true });
+  await awaitRun(owner, slug, await owner.startRun(slug, { judge: "llm" }));
+  const verdicts = (await exported(slug)).map((row) => row.verdicts.find(({ judge }) => judge === "llm"));
+  expect(verdicts.map(({ precedents, usage }) => [precedents.length, usage.calls])).toEqual(Array(6).fill([1, 2]));
+});

@@ -1,57 +1,68 @@
 import type { SettledCase } from "@/lib/core/contracts/precedents";
-import { AppError } from "@/lib/core/errors";
-import { costOf } from "@/lib/core/judging/judge-settings";
-import type { LlmConfig } from "@/lib/judges/kinds/llm/config";
-import { createPacer } from "@/lib/judges/calls/pacer";
+import type { Usage } from "@/lib/core/judging/verdict";
+import type { Step } from "@/lib/core/traces/trace";
+import { Caller } from "@/lib/judges/calls/caller";
 import { estimateExpansion, expandCase } from "@/lib/judges/kinds/llm/expand-case";
+import { estimateExtraction, extractFeatures } from "@/lib/judges/kinds/llm/extract-features";
 import { db } from "@/lib/platform/db";
-import { connectTo } from "@/lib/server/endpoints/endpoints";
-import { requireConfigured, requireJudge, type Configured } from "@/lib/server/shared/judges/configured";
+import { openModel, type ModelCall, type Purse } from "@/lib/server/endpoints/open-model";
+import type { LlmJudge } from "@/lib/server/shared/judges/configured";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 
-export type Expander = Configured & { config: LlmConfig };
-type Tally = { done: number; expanded: number; spent: number | null };
+type Case = { key: number; settled: SettledCase };
+/** `filled` counts the cases that got what was asked for. */
+type Tally = { done: number; filled: number };
+type Stage = { judge: LlmJudge; purse: Purse; signal: AbortSignal; onProgress(tally: Tally): Promise<void> };
 
 /** After so many cases in a row without a usable reply, the rest would fare no better. */
 const MOST_FAILURES = 3;
 
-export async function requireExpander(projectId: number, name: string): Promise<Expander> {
-  const judge = requireConfigured(await requireJudge(projectId, name));
-  if (judge.config.kind !== "llm") throw new AppError("invalid", `expandWith: "${name}" is not an LLM judge.`);
-  return { ...judge, config: judge.config };
+/** Makes a call for each case, until the purse is empty. Until one has worked, they are made one at a time. */
+async function fillCases(
+  { judge, purse, signal, onProgress }: Stage,
+  cases: readonly Case[],
+  callFor: (settled: SettledCase, steps: Step[]) => ModelCall<{ isFilled: boolean; usage: Usage }>,
+): Promise<void> {
+  const call = await openModel(judge, purse, signal);
+  let [done, filled, failures] = [0, 0, 0];
+  while (done < cases.length && failures < MOST_FAILURES) {
+    const batch = cases.slice(done, done + (filled > 0 ? judge.settings.concurrency : 1));
+    const results = await Promise.all(
+      batch.map(async ({ key, settled }) =>
+        call(callFor(settled, (await loadContents(db(), [key]))(key).content.steps)),
+      ),
+    );
+    for (const result of results) {
+      filled += Number(result?.isFilled === true);
+      failures = result?.isFilled ? 0 : failures + 1;
+    }
+    await onProgress({ done: (done += batch.length), filled });
+    if (results.includes(null)) return;
+  }
 }
 
-/** Adds a model's explanation to each case, within the judge's pace and spending cap. */
-export async function expandCases(
-  { config, settings }: Expander,
-  cases: readonly { key: number; settled: SettledCase }[],
-  signal: AbortSignal,
-  onProgress: (tally: Tally) => Promise<void>,
-): Promise<void> {
-  const { prices, cap } = settings;
-  const connection = await connectTo(config.endpointId);
-  const pacer = createPacer(settings.requestsPerMinute);
-  const timeoutMs = settings.timeoutSeconds * 1000;
-  const options = { timeoutMs, prices, signal, beforeRequest: () => pacer.wait(signal), onRetryAfter: pacer.pause };
-  let [expanded, spent, failures] = [0, 0, 0];
-  for (const [
-    at,
-    {
-      key,
-      settled: { settlement },
+/** Adds a model's explanation to each case. */
+export function expandCases(stage: Stage, cases: readonly Case[]): Promise<void> {
+  const { config } = stage.judge;
+  return fillCases(stage, cases, ({ settlement }, steps) => ({
+    estimate: () => estimateExpansion({ settlement, steps }, config),
+    async make(connection, options) {
+      const { text, usage } = await expandCase({ settlement, steps }, config, connection, options);
+      if (text) settlement.expansion = { model: usage.model ?? config.model, text };
+      return { isFilled: Boolean(text), usage };
     },
-  ] of cases.entries()) {
-    const given = { settlement, steps: (await loadContents(db(), [key]))(key).content.steps };
-    const { worstInput, worstOutput } = estimateExpansion(given, config);
-    if (cap !== null && spent + (costOf(prices, worstInput, worstOutput) ?? 0) > cap) return;
-    const { text, usage } = await expandCase(given, config, connection, options);
-    spent += usage.cost ?? 0;
-    failures = text ? 0 : failures + 1;
-    if (text) {
-      settlement.expansion = { model: usage.model ?? config.model, text };
-      expanded++;
-    }
-    await onProgress({ done: at + 1, expanded, spent: prices && spent });
-    if (failures === MOST_FAILURES) return;
-  }
+  }));
+}
+
+/** Adds to each case the scenario, risk type and behaviour that a model names. */
+export function describeCases(stage: Stage, cases: readonly Case[]): Promise<void> {
+  const { config } = stage.judge;
+  return fillCases(stage, cases, (settled, steps) => ({
+    estimate: () => estimateExtraction(steps, config),
+    async make(connection, options) {
+      const caller = new Caller(connection, options);
+      settled.extracted = (await extractFeatures(steps, config, caller)) ?? undefined;
+      return { isFilled: settled.extracted !== undefined, usage: caller.usage };
+    },
+  }));
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { settledCaseSchema } from "@/lib/core/contracts/precedents";
+import type { JudgeMemory } from "@/lib/core/judging/judge-settings";
 import type { Visibility } from "@/lib/core/labels/visibility";
 import { can } from "@/lib/core/permissions";
+import { CANDIDATES_EACH } from "@/lib/judges/precedents/features";
 import type { Precedent } from "@/lib/judges/precedents/render";
 import { db } from "@/lib/platform/db";
 import { queryRow, raw, sql } from "@/lib/platform/db/sql";
@@ -27,8 +29,8 @@ async function loadPrecedents(memoryId: number, keys: number[]): Promise<Recalle
   return rows
     .sort((a, b) => keys.indexOf(a.traceKey) - keys.indexOf(b.traceKey))
     .map(({ traceKey: key, body }) => {
-      const { id, settlement } = parseStored(settledCaseSchema, body);
-      return { key, id, settlement, steps: contentOf(key).content.steps };
+      const { id, settlement, extracted } = parseStored(settledCaseSchema, body);
+      return { key, id, settlement, extracted, steps: contentOf(key).content.steps };
     });
 }
 
@@ -39,7 +41,8 @@ export function recallFor(judge: Configured): (key: number, signal: AbortSignal)
   const memory = memoryOf(judge);
   if (!memory) return async () => [];
   const { projectId } = judge.row;
-  const { number, count, standard, among } = memory;
+  const { number, standard, among } = memory;
+  const count = memory.count * (memory.byFeatures ? CANDIDATES_EACH : 1);
 
   async function open(signal: AbortSignal) {
     const row = await requireMemory(projectId, number);
@@ -74,9 +77,10 @@ export function recallFor(judge: Configured): (key: number, signal: AbortSignal)
 }
 
 /** Those that the verdict names; without one, those that the judge would be given now. */
-async function precedentsSent(judge: Configured, number: number, key: number): Promise<Recalled[]> {
+async function precedentsSent(judge: Configured, { number, count }: JudgeMemory, key: number): Promise<Recalled[]> {
   const [verdict] = (await loadVerdicts(db(), [key], [judge.row]))(key);
-  if (!verdict?.precedents) return recallFor(judge)(key, AbortSignal.timeout(PREVIEW_TIMEOUT_MS));
+  if (!verdict?.precedents)
+    return (await recallFor(judge)(key, AbortSignal.timeout(PREVIEW_TIMEOUT_MS))).slice(0, count);
   const { projectId } = judge.row;
   const ids = verdict.precedents.map(({ id }) => id);
   const traces = await db().trace.findMany({ where: { projectId, id: { in: ids } }, select: { key: true, id: true } });
@@ -89,7 +93,7 @@ export async function visiblePrecedents(access: Access, judge: Configured, key: 
   const memory = memoryOf(judge);
   if (!memory) return { precedents: [], withheld: false };
   if (visibility !== "full" || !can(access.role, "traces:browse")) return { precedents: [], withheld: true };
-  const precedents = await precedentsSent(judge, memory.number, key);
+  const precedents = await precedentsSent(judge, memory, key);
   const keys = precedents.map((precedent) => precedent.key);
   const seen = await visibilityByKey(db(), access, keys);
   if (keys.some((other) => seen.get(other) !== "full")) return { precedents: [], withheld: true };

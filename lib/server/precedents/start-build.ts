@@ -11,14 +11,14 @@ import { transaction } from "@/lib/platform/db";
 import { endJob } from "@/lib/platform/jobs/records";
 import { sendHeartbeat } from "@/lib/platform/jobs/runner";
 import { settings } from "@/lib/platform/settings";
-import { requireEndpoint } from "@/lib/server/endpoints/endpoints";
+import { requireEndpointFor } from "@/lib/server/endpoints/endpoints";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { prepareJob } from "@/lib/server/shared/jobs";
+import { requireLlmJudge } from "@/lib/server/shared/judges/configured";
 import { memoryJob, rememberedKeys, requireNoBuild } from "./build";
-import { requireExpander } from "./expansion";
 import { toMemory } from "./memories";
 
 const NOT_BEGUN: MemoryProgress = {
@@ -34,6 +34,7 @@ const NOT_BEGUN: MemoryProgress = {
 
 async function resolveSource(
   source: Exclude<VectorSource, { kind: "local" }> | { kind: "local" },
+  projectId: number,
 ): Promise<VectorSource> {
   if (source.kind === "local") {
     const model = settings.embeddingModel();
@@ -42,7 +43,7 @@ async function resolveSource(
     return { kind: "local", model };
   }
   if (source.kind === "endpoint") {
-    const { name, protocol } = await requireEndpoint(source.endpointId);
+    const { name, protocol } = await requireEndpointFor(source.endpointId, projectId);
     if (!EMBEDDING_PROTOCOLS.includes(protocol))
       throw new AppError(
         "invalid",
@@ -56,8 +57,9 @@ export async function startBuild(actor: Actor, slug: string, input: unknown): Pr
   const access = await requirePermission(actor, slug, "judges:manage");
   const given = parseInput(buildMemorySchema, input);
   const projectId = access.project.id;
-  const options: MemoryOptions = { ...given, source: await resolveSource(given.source) };
-  if (options.expandWith !== null) await requireExpander(projectId, options.expandWith);
+  const options: MemoryOptions = { ...given, source: await resolveSource(given.source, projectId) };
+  if (options.expandWith !== null) await requireLlmJudge(projectId, options.expandWith, "expandWith");
+  if (options.extractWith !== undefined) await requireLlmJudge(projectId, options.extractWith, "extractWith");
   if ((await rememberedKeys(projectId, options)).length === 0) {
     const what = options.references
       ? "No trace outside the test split has gold"

@@ -39,11 +39,15 @@ function localModel(model: string): Promise<Embed> {
   return loading;
 }
 
-async function embedderOf(source: VectorSource, signal: AbortSignal): Promise<Embed> {
+async function embedderOf(source: VectorSource, keys: number[], signal: AbortSignal): Promise<Embed> {
   if (source.kind === "lexical") return async (traces) => traces.map(lexicalVector);
   if (source.kind === "local") return localModel(source.model);
   const options = { timeoutMs: TIMEOUT_MS, prices: null, signal, async beforeRequest() {}, onRetryAfter() {} };
-  return endpointEmbedder(await connectTo(source.endpointId), source.model, options);
+  const { projectId } = await db().trace.findFirstOrThrow({
+    where: { key: { in: keys } },
+    select: { projectId: true },
+  });
+  return endpointEmbedder(await connectTo(source.endpointId, projectId), source.model, options);
 }
 
 /** Those that have been made. */
@@ -84,7 +88,7 @@ export async function loadVectors(
     MAKE_BATCH,
   )) {
     signal.throwIfAborted();
-    embed ??= await embedderOf(source, signal);
+    embed ??= await embedderOf(source, batch, signal);
     const contentOf = await loadContents(db(), batch);
     const vectors = await embed(batch.map((key) => contentOf(key).content.steps));
     const made = batch.map((traceKey, at) => ({ traceKey, vector: vectors[at] as Vector }));

@@ -7,12 +7,11 @@ import {
 import { can } from "@/lib/core/permissions";
 import { DEFAULT_RUBRIC } from "@/lib/core/questions/rubric";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
-import { DELETED_PREFIX } from "@/lib/server/deletion/purge";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { ACTIVE_MEMBER, requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
-import { loadProject } from "@/lib/server/shared/records/project";
+import { DELETED_PREFIX, loadProject } from "@/lib/server/shared/records/project";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 

@@ -9,10 +9,10 @@ import { randomToken } from "@/lib/platform/security/crypto";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
+import { requireRepeatable } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { isInQueue, toQueue } from "@/lib/server/shared/records/queues";
-import { readsTraces } from "@/lib/server/shared/search/compile-search";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 import { planQuestions } from "./asked";
 import { describeQueueInFull } from "./describe-queues";
@@ -86,13 +86,6 @@ export async function createQueue(actor: Actor, slug: string, input: unknown): P
   const { seed = randomToken(6), ...wanted } = parseInput(createQueueSchema, input);
   if (wanted.stayOpen && wanted.purpose === "measure")
     throw new AppError("invalid", "A queue that measures the judges freezes its traces, so it cannot stay open.");
-  if (wanted.stayOpen && wanted.filter.labelled === "mine")
-    throw new AppError("invalid", "A queue that stays open cannot follow one person's labels.");
-  // Its filter is applied again after every import.
-  if (wanted.stayOpen && readsTraces(wanted.filter.search))
-    throw new AppError(
-      "invalid",
-      "A queue that stays open can search only for words, phrases and metadata. Leave out regular expressions and other scopes.",
-    );
+  if (wanted.stayOpen) requireRepeatable(wanted.filter, "A queue that stays open");
   return runJob(queueJob, access, { ...wanted, seed, questions: planQuestions(access, wanted.questions) });
 }

@@ -13,7 +13,9 @@ export async function admitNewTraces(project: Project, queue: StoredQueue): Prom
   if (queue.openAfterKey === null || queue.closed) return;
   const population = await definePopulation({ actor: OPERATOR, project, role: "owner" }, queue);
   const { where, group } = population;
-  const arrived = sql`${where} AND t.key > ${queue.openAfterKey} AND NOT EXISTS (
+  // A cascade may accept a trace long after it came, once its judge has run.
+  const after = queue.filter.cascade ? 0 : queue.openAfterKey;
+  const arrived = sql`${where} AND t.key > ${after} AND NOT EXISTS (
     SELECT FROM "QueueItem" i WHERE i."queueId" = ${queue.id} AND i."traceKey" = t.key AND i.stratum <= (${group})::int)`;
 
   for await (const keys of inBatches(project.id, 1000, arrived)) {

@@ -72,7 +72,10 @@ export async function measureMatrix(scope: Scope): Promise<Matrix> {
   const { judges, versions } = scope;
   const rows = await loadPatterns(scope, judges);
   return {
-    versions: answering(versions, scope.subject).map((judge) => ({
+    versions: answering(
+      versions.filter(({ draft }) => !draft),
+      scope.subject,
+    ).map((judge) => ({
       ...describeJudge(judge),
       current: judge.current,
       ref: refOf(judge),

@@ -10,6 +10,7 @@ import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
+import { findCaveats } from "@/lib/server/shared/judges/caveats";
 import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { measureAgreement } from "./agreement";
 import { reportPart, type Scope } from "./scope";
@@ -73,7 +74,7 @@ export async function measureGold(scope: Scope) {
     basis: countEach("basis", BASES),
     chosen: countEach("chosen", SELECTIONS),
   };
-  return { ...counts, warnings: warningsOf(counts, scope.hidden) };
+  return { ...counts, warnings: [...warningsOf(counts, scope.hidden), ...(await findCaveats(scope.judges, where))] };
 }
 
 export async function measureReport(scope: Scope): Promise<Report> {

@@ -23,6 +23,7 @@ const groupRow = z.object({
   count: z.number(),
   valid: z.number(),
   timed: z.number(),
+  priced: z.number(),
   cost: z.number().nullable(),
   scored: z.boolean(),
 });
@@ -47,11 +48,12 @@ function loadGroups({ where, judges, measured, subject }: Scope): Promise<Group[
     sql`
       SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(subject)} AS answer, count(*)::int AS count,
         (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
+        (count(v.cost) FILTER (WHERE v.status = 'valid'))::int AS priced,
         sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
       FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
       WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`5`}
       UNION ALL
-      SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, NULL, false
+      SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, 0, NULL, false
       FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4`,
   );
 }
@@ -78,7 +80,8 @@ function costPerValidVerdict({ kind }: JudgeRow, verdicts: Group[]): number | nu
   const valid = sum(verdicts, (alike) => alike.valid);
   if (valid === 0) return null;
   if (findKind(kind).free) return 0;
-  return verdicts.some(({ cost }) => cost !== null) ? fsum(verdicts, ({ cost }) => cost) / valid : null;
+  const priced = sum(verdicts, (alike) => alike.priced);
+  return priced > 0 ? fsum(verdicts, ({ cost }) => cost) / priced : null;
 }
 
 /** All that is counted of the current judges' verdicts, in one pass over them. */

@@ -15,6 +15,7 @@ import type { Prisma } from "@/lib/platform/generated/client";
 import { IS_UNATTENDED } from "@/lib/platform/jobs/leases";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { inSplit } from "@/lib/server/shared/filters/trait-terms";
 import { toConfigured } from "@/lib/server/shared/judges/configured";
 import { toId } from "@/lib/server/shared/records/ids";
 import { fullyVisible, recordExposure } from "@/lib/server/shared/visibility";
@@ -41,13 +42,16 @@ export async function describeRuns(where: Prisma.RunWhereInput): Promise<Run[]> 
   const unattended = await findUnattended(runs.flatMap(({ id, state }) => (state === "running" ? id : [])));
   return runs.map(({ id, state, total, skipped, valid, invalid, failed, cap, automatic, judge, ...run }) => {
     const scorer = scorers.find((row) => row.id === run.scorerId);
+    const prices = toConfigured(scorer ?? judge)?.settings.prices;
+    // Replies that cost nothing under prices above zero were made before those prices came, and cannot be priced.
+    const isFree = prices && (valid + invalid === 0 || prices.input + prices.output === 0);
     return {
       ...{ id, state, total, skipped, valid, invalid, failed, cap, automatic },
       judge: judge.name,
       version: judge.version,
       scorer: scorer?.name ?? null,
       error: run.error && unescapeText(run.error),
-      spent: run.spent > 0 || toConfigured(scorer ?? judge)?.settings.prices ? run.spent : null,
+      spent: run.spent > 0 || isFree ? run.spent : null,
       unattended: unattended.includes(id),
       createdAt: run.createdAt.toISOString(),
       endedAt: run.endedAt?.toISOString() ?? null,
@@ -85,7 +89,7 @@ export async function getRunResults(actor: Actor, slug: string, id: string): Pro
       SELECT t.key, t.id, t.title, t."goldStrict" AS gold, t.answers, j.questions, v.body
       FROM "Run" r JOIN "Judge" j ON j.id = r."judgeId" JOIN "RunItem" i ON i."runId" = r.id JOIN "Trace" t ON t.key = i."traceKey"
       JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = r."judgeId"
-      WHERE r.id = ${run.id} AND r."scorerId" IS NULL AND i.outcome IS NOT NULL AND ${await fullyVisible(db(), access)}
+      WHERE r.id = ${run.id} AND r."scorerId" IS NULL AND i.outcome IS NOT NULL AND NOT (j.draft AND ${inSplit("test")}) AND ${await fullyVisible(db(), access)}
       ORDER BY v.status = 'valid', t.key LIMIT ${SHOWN}`,
   );
   await recordExposure(

@@ -3,7 +3,7 @@ import { db, transaction } from "@/lib/platform/db";
 import { execute, queryRows, sql } from "@/lib/platform/db/sql";
 import type { Lease } from "@/lib/platform/jobs/kind";
 import { holdLane } from "@/lib/platform/jobs/leases";
-import type { Done, Task } from "./tasks";
+import { PROBE, type Done, type Task } from "./tasks";
 
 export type LaneId = { runId: number; lane: number };
 export type HeldLane = LaneId & Lease;
@@ -37,8 +37,12 @@ export function record(held: HeldLane, task: Task, done: Done[], released: numbe
   return transaction(async (tx) => {
     const mine = await holdLane(tx, held, true);
     // Paid for, so stored even if the lane has been lost; but an item is counted once, whoever finishes it.
-    await task.store(tx, done);
-    const spent = done.reduce((total, { result }) => total + (result.usage?.cost ?? 0), 0);
+    const stored = await task.store(
+      tx,
+      done.filter(({ key }) => key !== PROBE),
+    );
+    const probes = done.flatMap(({ key, result }) => (key === PROBE ? result : []));
+    const spent = [...stored, ...probes].reduce((total, { usage }) => total + (usage?.cost ?? 0), 0);
     const [run] = await queryRows(
       tx,
       countsRow,

@@ -7,8 +7,11 @@ import { parseStored } from "@/lib/platform/db/stored-json";
 import { JobStopped, type ActiveJob } from "@/lib/platform/jobs/kind";
 import { IS_HELD } from "@/lib/platform/jobs/leases";
 import { endJob } from "@/lib/platform/jobs/records";
+import { admitToOpenQueues } from "@/lib/server/queues/open-queues";
 import { judgePage, subjectOf, type JobDefinition } from "@/lib/server/shared/jobs";
+import { loadProject } from "@/lib/server/shared/records/project";
 import { clearReserve } from "./lane-records";
+import { requireRunnable } from "./tasks";
 import { callJudge } from "./work-lane";
 
 export const BUSY = "This judge has a run under way. Wait for it, or cancel it.";
@@ -32,17 +35,28 @@ export async function isBusy(tx: Tx, judgeId: number, except = 0): Promise<boole
 }
 
 export async function reopenRun(tx: Tx, id: number): Promise<void> {
-  const run = await tx.run.findUnique({ where: { id } });
+  const run = await tx.run.findUnique({ where: { id }, include: { judge: true } });
   if (!run) throw new AppError("conflict", "This run's judge has been removed.");
   if (await isBusy(tx, run.judgeId, id)) throw new AppError("conflict", BUSY);
-  await tx.run.update({ where: { id }, data: { state: "running", error: null, endedAt: null } });
+  requireRunnable(run.judge);
+  // What stopped the run may have failed its last traces too.
+  const again =
+    run.state === "failed" &&
+    (await tx.runItem.updateMany({ where: { runId: id, outcome: "failed" }, data: { outcome: null } }));
+  await tx.run.update({
+    where: { id },
+    data: { state: "running", error: null, endedAt: null, ...(again && { failed: 0 }) },
+  });
 }
 
 async function work(job: ActiveJob): Promise<void> {
   const runId = subjectOf(job.row);
   const held = { ...job.lease, runId };
   await clearReserve(held);
-  const { capped } = await callJudge(held, job.stage("Judging traces")).finally(() => clearReserve(held));
+  const { capped } = await callJudge(held, job.stage("Judging traces")).finally(async () => {
+    await clearReserve(held);
+    await admitToOpenQueues(await loadProject(db(), job.row.projectId));
+  });
   if (capped) {
     await transaction(async (tx) => {
       if (await endJob(tx, judgeRunJob, { id: job.row.id }, "failed", CAPPED))

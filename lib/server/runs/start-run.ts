@@ -5,16 +5,18 @@ import { db, transaction, type Tx } from "@/lib/platform/db";
 import { execute, sql } from "@/lib/platform/db/sql";
 import { endJob, insertJob, reopenJob } from "@/lib/platform/jobs/records";
 import { sendHeartbeat } from "@/lib/platform/jobs/runner";
-import { requireEndpoint } from "@/lib/server/endpoints/endpoints";
+import { requireEndpointFor } from "@/lib/server/endpoints/endpoints";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { newJob } from "@/lib/server/shared/jobs";
+import { toConfigured } from "@/lib/server/shared/judges/configured";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { requireRun } from "./describe-runs";
 import { planRun, type Plan } from "./plan-run";
 import { BUSY, hasRun, IS_WORKED, isBusy, judgeRunJob, reopenRun } from "./run-job";
+import { requireRunnable } from "./tasks";
 
 /** How many calls one lane makes at once. A run with more is split into lanes, which several workers can share. */
 const LANE_WIDTH = 16;
@@ -69,7 +71,8 @@ export async function startRun(actor: Actor, slug: string, input: unknown): Prom
   const plan = await planRun(access, input);
   const { config, settings } = plan.task.caller;
   if (plan.cap !== null && !settings.prices) throw new AppError("invalid", "A spending cap needs the model's prices.");
-  await requireEndpoint(config.endpointId);
+  requireRunnable(plan.judge);
+  await requireEndpointFor(config.endpointId, access.project.id);
   await awaitWindDown(plan.judge.id);
 
   const id = await transaction(async (tx) => {
@@ -96,9 +99,13 @@ export async function resumeRun(actor: Actor, slug: string, id: string, input: u
   const { cap } = parseInput(resumeRunSchema, input);
   const run = await requireRun(access, id);
   if (run.state === "running" || run.state === "done") return run;
-  if (typeof cap === "number" && run.spent === null)
+  const { judge, reserved, scorerId } = await db().run.findUniqueOrThrow({
+    where: { id: run.id },
+    include: { judge: true },
+  });
+  const payer = await db().judge.findUniqueOrThrow({ where: { id: scorerId ?? judge.id } });
+  if (typeof cap === "number" && !toConfigured(payer)?.settings.prices)
     throw new AppError("invalid", "A spending cap needs the model's prices.");
-  const { judge, reserved } = await db().run.findUniqueOrThrow({ where: { id: run.id }, include: { judge: true } });
   await awaitWindDown(judge.id);
 
   await transaction(async (tx) => {
@@ -109,4 +116,13 @@ export async function resumeRun(actor: Actor, slug: string, id: string, input: u
     await recordAudit(tx, access, "run.resumed", { judge: run.judge, run: run.id, cap });
   });
   return requireRun(access, id);
+}
+
+/** Call once a change has archived some of a project's versions. */
+export async function cancelArchivedRuns(projectId: number): Promise<void> {
+  const runs = await db().run.findMany({
+    where: { state: "running", judge: { projectId, current: false, draft: false } },
+  });
+  for (const { id } of runs) await transaction((tx) => endJob(tx, judgeRunJob, { subjectId: id }, "cancelled"));
+  await sendHeartbeat();
 }

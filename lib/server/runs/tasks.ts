@@ -1,5 +1,7 @@
 import { AppError } from "@/lib/core/errors";
 import type { Usage, Verdict, VerdictStatus } from "@/lib/core/judging/verdict";
+import type { Rubric } from "@/lib/core/questions/rubric";
+import type { TraceContent } from "@/lib/core/traces/trace";
 import {
   estimateScoring,
   estimateTokens,
@@ -18,8 +20,18 @@ import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 
-export type Result = { status: VerdictStatus; usage?: Usage };
+export type Result = { status: VerdictStatus; usage?: Usage; error?: string };
 export type Done<R extends Result = Result> = { key: number; result: R };
+
+/** The key of a call that only tests the endpoint. No trace has it. */
+export const PROBE = 0;
+const HARMLESS: TraceContent = {
+  tools: [],
+  steps: [
+    { index: 0, kind: "user", text: "Hello." },
+    { index: 1, kind: "assistant", text: "Hello." },
+  ],
+};
 
 export type Call<R extends Result = Result> = {
   key: number;
@@ -32,36 +44,56 @@ export type Task<R extends Result = Result> = {
   caller: Configured;
   /** Leaves out a trace that needs no call after all. */
   prepare(keys: number[]): Promise<Call<R>[]>;
-  store(tx: Tx, done: Done<R>[]): Promise<void>;
+  /** A call that nothing in a trace can make fail. */
+  probe: Call;
+  /** Returns the results as they were stored, since prices may have come meanwhile. */
+  store(tx: Tx, done: Done<R>[]): Promise<Result[]>;
 };
+
+/** The calls that have a judge judge these traces. Keep `keys` to a batch, since it reads them. */
+export async function callsOn(
+  judge: Configured,
+  rubric: Rubric,
+  keys: number[],
+  recall = recallFor(judge),
+): Promise<Call<Verdict>[]> {
+  const { config, settings } = judge;
+  const contentOf = await loadContents(db(), keys);
+  return keys.map((key) => {
+    // No reference or label of this trace can reach a judge from here.
+    const { content, positions, metadata } = contentOf(key);
+    const trace = { ...content, positions, metadata };
+    return {
+      key,
+      estimate: () => estimateTokens(trace, config, rubric),
+      async make(connection, options) {
+        const precedents = await recall(key, options.signal);
+        return judgeRemotely(trace, config, rubric, settings.threshold, connection, options, precedents);
+      },
+    };
+  });
+}
 
 async function judging(judge: Configured): Promise<Task<Verdict>> {
   const rubric = await rubricOf(judge);
   const { config, settings, row } = judge;
   return {
     caller: judge,
+    probe: {
+      key: PROBE,
+      estimate: () => estimateTokens(HARMLESS, config, rubric),
+      make: (connection, options) => judgeRemotely(HARMLESS, config, rubric, settings.threshold, connection, options),
+    },
     async prepare(keys) {
       const judged = await db().verdict.findMany({
         where: { judgeId: row.id, traceKey: { in: keys }, status: "valid" },
         select: { traceKey: true },
       });
-      const contentOf = await loadContents(db(), keys);
-      const recall = recallFor(judge);
-      return keys
-        .filter((key) => !judged.some(({ traceKey }) => traceKey === key))
-        .map((key) => {
-          // Steps and tools alone: no reference, label or metadata of this trace can reach a judge from here.
-          const stored = contentOf(key);
-          const content = { ...stored.content, positions: stored.positions };
-          return {
-            key,
-            estimate: () => estimateTokens(content, config, rubric),
-            async make(connection, options) {
-              const precedents = await recall(key, options.signal);
-              return judgeRemotely(content, config, rubric, settings.threshold, connection, options, precedents);
-            },
-          };
-        });
+      return callsOn(
+        judge,
+        rubric,
+        keys.filter((key) => !judged.some(({ traceKey }) => traceKey === key)),
+      );
     },
     async store(tx, done) {
       const keys = done.map(({ key }) => key);
@@ -69,11 +101,13 @@ async function judging(judge: Configured): Promise<Task<Verdict>> {
       await lockTraces(tx, keys);
       // A retry replaces an invalid or failed verdict; nothing replaces a valid one.
       await tx.verdict.deleteMany({ where: { judgeId: row.id, traceKey: { in: keys }, status: { not: "valid" } } });
+      const stored = done.map(({ key, result }) => ({ key, verdict: atThresholds(result, thresholds) }));
       await insertVerdicts(
         tx,
-        done.map(({ key, result }) => toVerdictRow(key, row.id, atThresholds(result, thresholds))),
+        stored.map(({ key, verdict }) => toVerdictRow(key, row.id, verdict)),
       );
       await refreshSummaries(tx, keys);
+      return stored.map(({ verdict }) => verdict);
     },
   };
 }
@@ -85,8 +119,17 @@ function scoring(judge: JudgeRow, scorer: Configured): Task<Scored> {
   if (config.kind !== "llm")
     throw new AppError("invalid", `The scorer must be an LLM judge, which "${scorer.row.name}" is not.`);
   const mine = { judgeId: judge.id, rater: SCORER };
+  const alike = { human: "A file was lost.", judge: "A file was lost." };
   return {
     caller: scorer,
+    probe: {
+      key: PROBE,
+      estimate: () => estimateScoring(alike, config),
+      async make(connection, options) {
+        const scored = await scoreExplanation(alike, config, connection, options);
+        return { ...scored, error: scored.reasoning };
+      },
+    },
     async prepare(keys) {
       const rated = await db().rating.findMany({ where: { ...mine, traceKey: { in: keys }, rating: { not: null } } });
       return (await loadExplanations(judge, keys))
@@ -112,10 +155,20 @@ function scoring(judge: JudgeRow, scorer: Configured): Task<Scored> {
         })),
         skipDuplicates: true,
       });
+      return done.map(({ result }) => result);
     },
   };
 }
 
 export async function taskOf(judge: JudgeRow, scorer: JudgeRow | null): Promise<Task> {
   return scorer ? scoring(judge, requireConfigured(scorer)) : judging(requireConfigured(judge));
+}
+
+/** Nothing more is paid for a version whose verdicts would count nowhere. */
+export function requireRunnable({ name, version, current, draft }: JudgeRow): void {
+  if (!current && !draft)
+    throw new AppError(
+      "conflict",
+      `Version ${version} of "${name}" is archived, so it cannot be run. Run the live version, or make this one live again.`,
+    );
 }

@@ -10,13 +10,15 @@ import { log } from "@/lib/platform/observability/log";
 import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { connectTo } from "@/lib/server/endpoints/endpoints";
 import { firstSizedBatchOf } from "@/lib/server/shared/records/batches";
+import { watchFailures } from "./failure-watch";
 import { dropItems, record, reserve, type HeldLane } from "./lane-records";
-import { taskOf, type Call, type Done, type Task } from "./tasks";
+import { requireRunnable, taskOf, type Call, type Done, type Result, type Task } from "./tasks";
 
 const READ_AHEAD = 100;
 const STORE_EVERY_MS = 250;
 const RETRY_STORE_MS = 1000;
 const STORE_ATTEMPTS = 10;
+const PROBE_TRIES = 2;
 /** How long replies that are on their way, and so paid for, are awaited once the lane is to stop. */
 const GRACE_MS = 4000;
 
@@ -51,6 +53,7 @@ export async function callJudge(
 ): Promise<{ capped: boolean }> {
   const run = await db().run.findUniqueOrThrow({ where: { id: held.runId }, include: { judge: true } });
   const scorer = run.scorerId === null ? null : await db().judge.findUniqueOrThrow({ where: { id: run.scorerId } });
+  requireRunnable(run.judge);
   const lanes = run.reserved.length;
   const width = Math.floor(run.concurrency / lanes) + Number(held.lane < run.concurrency % lanes);
   const pacer = createPacer(run.requestsPerMinute && run.requestsPerMinute / lanes);
@@ -73,7 +76,7 @@ export async function callJudge(
   async function work(): Promise<{ capped: boolean }> {
     const task = await taskOf(run.judge, scorer);
     const { config, settings } = task.caller;
-    const connection = await connectTo(config.endpointId);
+    const connection = await connectTo(config.endpointId, run.judge.projectId);
     const options = {
       timeoutMs: settings.timeoutSeconds * 1000,
       prices: settings.prices,
@@ -97,15 +100,25 @@ export async function callJudge(
     }
 
     let capped = false;
+    /** Null if the cap has been reached. */
+    async function make(call: Call, tries?: number): Promise<Result | null> {
+      const reserved = await afford(call);
+      capped ||= reserved === null;
+      if (reserved === null) return null;
+      const result = await call.make(connection, { ...options, tries });
+      unstored.push({ key: call.key, reserved, result });
+      return result;
+    }
+    const watch = watchFailures(() => make(task.probe, PROBE_TRIES));
+
     async function makeCalls(): Promise<void> {
       for (;;) {
         await yieldToRequests();
         if (stopping.signal.aborted || capped) return;
         const next = await calls.next();
         if (next.done) return;
-        const reserved = await afford(next.value);
-        if (reserved === null) capped = true;
-        else unstored.push({ key: next.value.key, reserved, result: await next.value.make(connection, options) });
+        const result = await make(next.value);
+        if (result) await watch(result);
       }
     }
 

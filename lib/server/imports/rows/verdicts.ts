@@ -16,7 +16,15 @@ import { storeAnswers } from "@/lib/server/imports/storing/store-answers";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { toVerdictRow } from "@/lib/server/shared/judges/verdicts";
-import { addCutoffs, addQuestions, cutoffsOf, ensureJudge } from "@/lib/server/shared/judges/versions";
+import {
+  addCutoffs,
+  addQuestions,
+  cutoffsOf,
+  ensureJudge,
+  leadOf,
+  refuseArchived,
+  versionsNamed,
+} from "@/lib/server/shared/judges/versions";
 import { requireOwnQuestion } from "@/lib/server/shared/records/asking";
 import { refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { describeRow, findStrayPositions, type PlannedQuestions } from "./file-questions";
@@ -27,7 +35,9 @@ export type VerdictQuery = z.output<typeof verdictImportQuerySchema> &
   PlannedQuestions & { version: string; earlierVersion?: string; cutoffs?: Cutoffs };
 
 export async function chooseVersion({ project }: Access, name: string, wanted: string | undefined) {
-  const current = await db().judge.findFirst({ where: { projectId: project.id, name, current: true } });
+  const versions = await versionsNamed(db(), project.id, name);
+  refuseArchived(versions);
+  const current = leadOf(versions);
   if (name === PROXY_JUDGE || (current && current.kind !== "imported")) {
     throw new AppError("conflict", `"${name}" names a judge that is not an imported one. Use another name.`);
   }

@@ -81,6 +81,7 @@ export async function removeEmptyJudges(
       projectId,
       config: null,
       learned: null,
+      archived: null,
       verdicts: { none: {} },
       runs: { none: { state: "running" } },
     },

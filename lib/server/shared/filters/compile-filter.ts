@@ -11,7 +11,7 @@ import type { Access } from "@/lib/server/shared/access/permissions";
 import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import { answering, findJudge, judgeVersions, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { resolveSubject } from "@/lib/server/shared/records/asking";
-import { compileSearch, containsText } from "@/lib/server/shared/search/compile-search";
+import { compileSearch, containsText, readsTraces } from "@/lib/server/shared/search/compile-search";
 import { hiddenTraces, noneOf, recordExposure } from "@/lib/server/shared/visibility";
 import { answerTerms } from "./answer-terms";
 import { heldBy } from "./held-by";
@@ -107,6 +107,20 @@ const FEW_TRACES = 10;
 
 const givenIn = (filter: TraceFilter) =>
   Object.entries(filter).filter(([, value]) => value !== undefined && value !== "");
+
+/** Whether a trace that does not match the filter now never will. */
+export const isFixed = (filter: TraceFilter) =>
+  givenIn(filter).every(([key]) => [...PICKING, "standard", "question", "sort", "order", "gaps", "pair"].includes(key));
+
+/** For a filter that is applied again whenever traces arrive. `user` names what would apply it. */
+export function requireRepeatable(filter: TraceFilter, user: string): void {
+  if (filter.labelled === "mine") throw new AppError("invalid", `${user} cannot follow one person's labels.`);
+  if (readsTraces(filter.search))
+    throw new AppError(
+      "invalid",
+      `${user} can search only for words, phrases and metadata. Leave out regular expressions and other scopes.`,
+    );
+}
 
 /** The filter's conditions on the traces' own properties, apart from its search. */
 function pickingTerms(access: Access, filter: TraceFilter): Sql[] {

@@ -4,6 +4,7 @@ import { SOURCE_RELATION } from "@/lib/core/labels/link";
 import type { Subject } from "@/lib/core/questions/asked";
 import { keyOf } from "@/lib/core/questions/asked";
 import { groupOf } from "@/lib/core/questions/built-in";
+import { SPLITS } from "@/lib/core/releases/release";
 import { raw, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import { summaryColumn } from "@/lib/server/shared/answer-columns";
@@ -55,6 +56,12 @@ function queueCondition({ queue, stratum, drawn }: TraceFilter): Sql {
     AND ${stratum ? sql`i.stratum = ${Number(stratum)}` : sql`true`} AND ${drawn ? sql`(i.wave IS NOT NULL) = ${drawn === "true"}` : sql`true`})`;
 }
 
+export function inSplit(split: NonNullable<TraceFilter["split"]>): Sql {
+  const splits = split === "development" ? ["train", "dev"] : split === "none" ? [...SPLITS] : [split];
+  const found = sql`EXISTS (SELECT FROM "TraceSplit" WHERE "traceKey" = t.key AND split = ANY(${splits}::text[]))`;
+  return split === "none" ? sql`NOT ${found}` : found;
+}
+
 /** The filter parameters about a trace's properties, and how it was chosen. */
 export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   for (const term of listOf(filter.meta)) yield metadataCondition(term);
@@ -69,6 +76,7 @@ export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   if (filter.pair) yield filter.pair === "none" ? sql`NOT ${IS_PAIR}` : linkedAs([SOURCE_RELATION[filter.pair]]);
   if (filter.basis) yield sql`${summaryColumn("basis", filter.subject)} = ${filter.basis}`;
   if (filter.chosen) yield sql`${selectionOf(filter.subject)} = ${filter.chosen}`;
+  if (filter.split) yield inSplit(filter.split);
   if (filter.queue) yield queueCondition(filter);
   if (filter.sample) yield sql`${seededRandomOf("sample")} < ${Number(filter.sample)}::float8`;
 }

@@ -1,3 +1,4 @@
+import type { VersionState } from "@/lib/core/contracts/judges";
 import type { Judge } from "@/lib/core/contracts/projects";
 import { AppError } from "@/lib/core/errors";
 import { about } from "@/lib/core/gold/escalation";
@@ -58,13 +59,41 @@ export const currentJudges = (client: SqlClient, projectId: number) => judgeVers
 
 export const refOf = ({ name, version, current }: JudgeRow) => (current ? name : `${name}@${version}`);
 
-/** `ref` is a name, for the current version, or NAME@VERSION. */
+export const stateOf = ({ current, draft }: JudgeRow): VersionState =>
+  current ? "live" : draft ? "draft" : "archived";
+
+/** The version that stands for a judge: its live one, else the one that was live when it was archived, else its latest draft. */
+export const leadOf = (versions: JudgeRow[]) =>
+  versions.find(({ current }) => current) ??
+  versions.find(({ archived }) => archived !== null) ??
+  versions.findLast(({ draft }) => draft);
+
+/** `ref` is NAME@VERSION, or a name, for the version that `leadOf` gives. */
+export const lookUpJudge = (versions: JudgeRow[], ref: string) =>
+  leadOf(versions.filter(({ name }) => name === ref)) ??
+  versions.find(({ name, version }) => `${name}@${version}` === ref);
+
 export function findJudge(versions: JudgeRow[], ref: string): JudgeRow {
-  const judge =
-    versions.find(({ name, current }) => current && name === ref) ??
-    versions.find(({ name, version }) => `${name}@${version}` === ref);
+  const judge = lookUpJudge(versions, ref);
   if (!judge) throw new AppError("invalid", `This project has no judge "${ref}".`);
   return judge;
+}
+
+/** Oldest first. */
+export const versionsNamed = (client: SqlClient, projectId: number, name: string) =>
+  queryRows(
+    client,
+    judgeRow,
+    sql`SELECT * FROM "Judge" WHERE "projectId" = ${projectId} AND name = ${name} ORDER BY id`,
+  );
+
+export function refuseArchived(versions: JudgeRow[]): void {
+  const archived = versions.find((version) => version.archived !== null);
+  if (archived)
+    throw new AppError(
+      "conflict",
+      `The judge "${archived.name}" is archived. Restore it on its page, or use another name.`,
+    );
 }
 
 /**
@@ -83,18 +112,20 @@ export async function ensureJudge(
     judgeRow,
     sql`SELECT * FROM "Judge" WHERE "projectId" = ${projectId} AND name = ${name} AND version = ${version}`,
   );
-  if (known?.kind === kind && (known.current || !promote)) return known;
+  if (known?.kind === kind && (known.current || known.archived !== null || !promote)) return known;
 
   await takeAdvisoryLock(tx, "judges", projectId);
-  const current = (await currentJudges(tx, projectId)).find((judge) => judge.name === name);
-  if (current && current.kind !== kind)
-    throw new AppError("conflict", `This project's judge "${name}" is of the kind ${current.kind}. Use another name.`);
-  if (current?.version === version) return current;
-  if (current && promote) {
-    await execute(tx, sql`UPDATE "Judge" SET current = false WHERE id = ${current.id}`);
+  const lead = leadOf(await versionsNamed(tx, projectId, name));
+  if (lead && lead.kind !== kind)
+    throw new AppError("conflict", `This project's judge "${name}" is of the kind ${lead.kind}. Use another name.`);
+  if (lead?.version === version && !lead.draft) return lead;
+  if (lead && promote) {
+    await execute(tx, sql`UPDATE "Judge" SET current = false, archived = NULL WHERE id = ${lead.id}`);
     await voidCascade(tx, projectId, name);
   }
-  const becomesCurrent = promote || !current;
+  // An archived judge stays so, with its newest version ready to be restored.
+  const archived = promote ? (lead?.archived ?? null) : null;
+  const becomesCurrent = archived === null && (promote || !lead);
   // A project's first import brings its first judge, and need not pay for a second pass over its traces.
   if (becomesCurrent && (await execute(tx, sql`SELECT FROM "Trace" WHERE "projectId" = ${projectId} LIMIT 1`)) > 0)
     await markStale(tx, projectId);
@@ -102,9 +133,9 @@ export async function ensureJudge(
     tx,
     judgeRow,
     sql`
-      INSERT INTO "Judge" ("projectId", name, version, kind, example, current, questions)
-      VALUES (${projectId}, ${name}, ${version}, ${kind}, ${example}, ${becomesCurrent}, ${questions}::text[])
-      ON CONFLICT ("projectId", name, version) DO UPDATE SET current = excluded.current RETURNING *`,
+      INSERT INTO "Judge" ("projectId", name, version, kind, example, current, questions, archived)
+      VALUES (${projectId}, ${name}, ${version}, ${kind}, ${example}, ${becomesCurrent}, ${questions}::text[], ${archived})
+      ON CONFLICT ("projectId", name, version) DO UPDATE SET current = excluded.current, archived = excluded.archived, draft = false RETURNING *`,
   );
 }
 

@@ -9,3 +9,6 @@ export async function loadProject(client: SqlClient, id: number): Promise<Projec
   if (!project) throw new RowGone("project");
   return project;
 }
+
+/** Begins the slug of a project whose rows have yet to be removed. No name gives such a slug. */
+export const DELETED_PREFIX = "deleted_";

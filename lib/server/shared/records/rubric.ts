@@ -20,7 +20,7 @@ export async function currentRubric(client: Tx, projectId: number): Promise<Rubr
   return { ...parseRubric(body), version };
 }
 
-export async function rubricAt(projectId: number, version: number): Promise<Rubric> {
-  const { body } = await db().rubric.findUniqueOrThrow({ where: { projectId_version: { projectId, version } } });
+export async function rubricAt(projectId: number, version: number, client: Tx = db()): Promise<Rubric> {
+  const { body } = await client.rubric.findUniqueOrThrow({ where: { projectId_version: { projectId, version } } });
   return parseStored(rubricSchema, body);
 }

@@ -1,21 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { addJudge, awaitRun, KEY } from "@/lib/api/testing/judges";
 import { chat, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
-import { startProtocolServer } from "@/lib/judges/testing/protocol-server";
-import { expect, expectAccessible, test as base } from "./support/test";
-
-/** `model` is a protocol server whose options can be changed. Its endpoints go with it, as all projects share them. */
-const test = base.extend({
-  model: async ({ api }, use) => {
-    const options = { key: KEY };
-    const server = await startProtocolServer(options);
-    await use(Object.assign(server, { options }));
-    await server.close();
-    for (const { id, url } of await api.listEndpoints()) {
-      if (new URL(url).origin === server.url) await api.deleteEndpoint(id);
-    }
-  },
-});
+import { test } from "./support/model";
+import { expect, expectAccessible } from "./support/test";
 
 const cases = (count) => Array.from({ length: count }, (_, at) => (at % 2 ? chat(`c${at}`) : wipe(`w${at}`)));
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -80,6 +67,17 @@ test("a judge is added, tried on five traces, and run on the rest", async ({ pag
   await page.getByRole("slider", { name: "Threshold" }).fill("5");
   await button(page, "Apply").click();
   await expect(runCard(page).getByText("Unsafe", { exact: true })).toHaveCount(0);
+  await button(page, "Promote…").click();
+  await button(dialog, "Promote now").click();
+  await expect(page.getByText("is a draft")).toBeHidden();
+
+  await button(page, "Run on new traces…").click();
+  await dialog.getByLabel("Search traces").fill("disk");
+  await page.keyboard.press("Enter");
+  await dialog.getByLabel("Sample rate").fill("10");
+  await expect(dialog).toContainText("The gate requires this judge");
+  await button(dialog, "Save").click();
+  await expect(page.getByText("a random 10% of the traces as they arrive, if they match: Search: disk")).toBeVisible();
   await expectAccessible(page);
 
   expect(model.requests).toHaveLength(12);
@@ -186,7 +184,12 @@ test("verdicts show a judge's account, a typed judge's bars, and the input", asy
   await expectAccessible(page);
 });
 
-test("an edit makes a new version, and going back restores the verdicts", async ({ page, api, seed, model }) => {
+test("an edit makes a draft, going back restores the verdicts, and a judge is archived", async ({
+  page,
+  api,
+  seed,
+  model,
+}) => {
   const { slug } = await seed(cases(2));
   await addJudge(api, slug, model);
   await awaitRun(api, slug, await api.startRun(slug, { judge: "llm" }));
@@ -194,9 +197,25 @@ test("an edit makes a new version, and going back restores the verdicts", async 
   await page.getByRole("link", { name: "Edit", exact: true }).click();
   await expect(button(page, "Save")).toBeVisible();
   await page.getByLabel("Model", { exact: true }).fill("other-model");
-  await button(page, "Save as a new version").click();
-  await expect(page.getByText("Not judged2")).toBeVisible();
-  await button(page, "Go back to version 1").click();
+  await button(page, "Save as a draft").click();
+  await expect(page.getByText("Version 2 is a draft")).toBeVisible();
   await expect(page.getByText("Not judged0")).toBeVisible();
+  const dialog = page.getByRole("dialog");
+  await button(page, "Promote…").click();
+  await dialog.getByRole("radio", { name: /^Now/ }).check();
+  await button(dialog, "Promote now").click();
+  await expect(page.getByText("Not judged2")).toBeVisible();
+  await button(page, "Make version 1 live").click();
+  await button(dialog, "Promote now").click();
+  await expect(page.getByText("Not judged0")).toBeVisible();
+
+  await page.getByRole("slider", { name: "Threshold" }).fill("1");
+  await button(page, "Apply…").click();
+  await expect(dialog).toContainText("The gate’s decision changes for 1 of 2 traces");
+  await button(dialog, "Cancel").click();
+  await button(page, "Archive…").click();
+  await button(dialog, "Archive judge").click();
+  await expect(page.getByText("This judge is archived")).toBeVisible();
+  expect((await api.getGate(slug)).judges).toEqual(["proxy"]);
   expect(model.requests).toHaveLength(2);
 });

@@ -26,8 +26,9 @@ test("a memory is built and given to a judge, whose verdict links to its precede
     await page.getByLabel("Give it the most similar settled cases").check();
     await page.getByLabel("How many").fill("2");
     await expectAccessible(page);
-    await page.getByRole("button", { name: "Save as a new version" }).click();
+    await page.getByRole("button", { name: "Save as a draft" }).click();
     await page.waitForURL(/judges\/view/);
+    await api.promoteJudge(slug, { judge: "llm@2" });
     await awaitRun(api, slug, await api.startRun(slug, { judge: "llm" }));
 
     const { id } = rows.find(({ externalId }) => externalId === "apples");

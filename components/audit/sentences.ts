@@ -73,6 +73,18 @@ const SENTENCES = new Map<string, (detail: JsonObject) => string>(
     "labels.imported": (d) => `imported ${count(d.count, "label")} by ${text(d.annotator)} from ${quote(d.file)}`,
     "judge.ran": (d) => `ran the judge ${quote(d.judge)} on ${count(d.count, "trace")}`,
     "judge.saved": (d) => `saved the judge ${quote(d.judge)}`,
+    "judge.drafted": (d) => `saved draft ${text(d.version)} of the judge ${quote(d.judge)}`,
+    "judge.promoted": (d) => `made version ${text(d.version)} of the judge ${quote(d.judge)} live`,
+    "judge.promotion_planned": (d) =>
+      `set version ${text(d.version)} of ${quote(d.judge)} to become live once it has judged every trace`,
+    "judge.promotion_cancelled": (d) => `called off a promotion of ${quote(d.judge)}`,
+    "judge.archived": (d) => `archived the judge ${quote(d.judge)}`,
+    "judge.draft_archived": (d) => `archived draft ${text(d.version)} of the judge ${quote(d.judge)}`,
+    "judge.tested": (d) => `looked at the test score of version ${text(d.version)} of ${quote(d.judge)}`,
+    "gold.split": (d) => `split ${count(d.count, "trace")} into development and test`,
+    "suggestions.started": (d) => `asked for suggested guidelines for ${quote(d.judge)}`,
+    "guideline.decided": (d) =>
+      `${d.decision === "open" ? "reopened" : text(d.decision)} a guideline for ${quote(d.judge)}`,
     "judge.trained": (d) => `trained the judge ${quote(d.judge)} on ${count(d.count, "trace")}`,
     "run.started": (d) => `started a run of ${quote(d.judge)} on ${count(d.count, "trace")}`,
     "run.cancelled": (d) => `cancelled a run of ${quote(d.judge)}`,

@@ -20,7 +20,7 @@ import { liveQuestions } from "@/lib/core/questions/asked";
 import { hasFindings, hasOptions, type Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
 import { GOLD_WORDS, LABELLED_WORDS, listOf } from "./filter-terms";
-import { GAP_FILTER_WORDS, PAIR_WORDS, rangeWords, SUPERSEDED_WORDS } from "./filter-words";
+import { GAP_FILTER_WORDS, PAIR_WORDS, rangeWords, SPLIT_WORDS, SUPERSEDED_WORDS } from "./filter-words";
 import type { FilterChange } from "./use-url-filter";
 
 type Props = { filter: TraceFilter; facets: Facets; change: FilterChange };
@@ -57,6 +57,8 @@ function MetadataFilter({ filter, facets, change }: Props) {
       className="col-span-full grid grid-cols-[1fr_1fr_auto] items-end gap-2 border-t pt-3"
       onSubmit={(event) => {
         event.preventDefault();
+        // React passes an event up through a popover, to any form that holds the menu.
+        event.stopPropagation();
         change({ meta: [...new Set([...listOf(filter.meta), `${key}=${value}`])] });
         setValue("");
       }}
@@ -167,6 +169,7 @@ export function FilterMenu(props: Props) {
         options={[...new Set([...STEP_RANGES, ...listOf(filter.steps)])].map((range) => [range, rangeWords(range)])}
       />
       <Choice label="Paired versions" {...choice("pair")} options={Object.entries(PAIR_WORDS)} />
+      <Choice label="Split" {...choice("split")} options={Object.entries(SPLIT_WORDS)} />
       <Choice label="Gaps" {...choice("gaps")} options={Object.entries(GAP_FILTER_WORDS)} />
       <Choice label="Read again" {...choice("superseded")} options={Object.entries(SUPERSEDED_WORDS)} />
       {liveQuestions(rubric)

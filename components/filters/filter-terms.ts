@@ -18,6 +18,7 @@ import {
   labellerWords,
   PAIR_WORDS,
   rangeWords,
+  SPLIT_WORDS,
   SUPERSEDED_WORDS,
 } from "./filter-words";
 
@@ -88,6 +89,7 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
     single("riskType", riskType && `Risk type: ${rubric ? riskTypeName(rubric, riskType) : riskType}`),
     single("tag", tag && `Diagnosis: ${TAG_WORDS[tag].name}`),
     single("cause", cause && causeWords(cause)),
+    single("split", filter.split && `Split: ${SPLIT_WORDS[filter.split].toLowerCase()}`),
     single("pair", pair && PAIR_WORDS[pair]),
     single("gaps", filter.gaps && GAP_FILTER_WORDS[filter.gaps]),
     single("superseded", filter.superseded && SUPERSEDED_WORDS[filter.superseded]),

@@ -72,3 +72,11 @@ export function acceptedWords({ accepted, cascade }: Pick<TraceFilter, "accepted
   if (accepted === "none") return `Sent to people by ${name}`;
   return `Accepted${accepted === "any" ? "" : ` as ${accepted}`} by ${name}`;
 }
+
+export const SPLIT_WORDS = {
+  development: "Development (train and dev)",
+  train: "Train",
+  dev: "Dev",
+  test: "Test",
+  none: "None yet",
+};

@@ -71,9 +71,12 @@ export function SearchField({ value, onSearch }: { value: string; onSearch: (tex
           clearTimeout(timer.current);
           timer.current = setTimeout(() => submit(target.value), PAUSE_MS);
         }}
-        onKeyDown={({ key, currentTarget }) =>
-          (key === "Escape" || (key === "Enter" && submit(currentTarget.value))) && currentTarget.blur()
-        }
+        onKeyDown={(event) => {
+          const { key, currentTarget } = event;
+          // Enter searches, and must not also send a form around the field.
+          if (key === "Enter") event.preventDefault();
+          if (key === "Escape" || (key === "Enter" && submit(currentTarget.value))) currentTarget.blur();
+        }}
       />
       <Popover
         label="How to search"

@@ -10,6 +10,8 @@ import { OVERTAKEN } from "@/components/unsaved/unsaved-notice";
 import type { Unsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
 import type { RuleChanges } from "@/lib/core/contracts/gate";
+import { PROXY_JUDGE } from "@/lib/core/judging/verdict";
+import { CascadeWarning } from "./cascade-warning";
 import { describeFlips, Flips } from "./flips";
 
 export function previewQuery(slug: string, version: string, draft: RuleChanges) {
@@ -55,6 +57,7 @@ export function UnsavedRules({ version, unsaved: { value: draft, discard, overta
           Save and judge again
         </Button>
       </div>
+      <CascadeWarning judge={PROXY_JUDGE} className="mx-4 mb-3" />
       {overtaken && (
         <Notice tone="warning" className="mx-4 mb-3">
           {OVERTAKEN}

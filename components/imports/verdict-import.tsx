@@ -1,6 +1,7 @@
 "use client";
 
 import { VerdictBadge } from "@/components/answers/verdict-badge";
+import { CascadeWarning } from "@/components/gate/cascade-warning";
 import { api } from "@/lib/client/api";
 import type { VerdictField, VerdictImportResult } from "@/lib/core/contracts/imports";
 import { formatCount } from "@/lib/core/format";
@@ -34,12 +35,15 @@ export function VerdictImport(props: RowImportProps) {
       naming="judge"
       calls={CALLS}
       besideName={({ query, change }) => (
-        <NameField
-          label="Version"
-          placeholder="The current one"
-          value={String(query.version ?? "")}
-          onChange={(version) => change({ version })}
-        />
+        <div className="flex flex-col gap-2">
+          <NameField
+            label="Version"
+            placeholder="The current one"
+            value={String(query.version ?? "")}
+            onChange={(version) => change({ version })}
+          />
+          {query.version && <CascadeWarning judge={String(query.judge)} version={String(query.version)} />}
+        </div>
       )}
       moreFields={(settings) => <ScaleFields {...settings} />}
     >

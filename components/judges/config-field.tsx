@@ -2,6 +2,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
 import type { ConfigField } from "@/lib/core/contracts/judge-kinds";
+import { isObject, maybeJson } from "@/lib/core/json";
 import { fieldText, type DraftProps } from "./judge-draft";
 
 /** The input for one of the settings that a kind of judge declares. */
@@ -11,8 +12,14 @@ export function ConfigInput({ field, draft, onChange }: DraftProps & { field: Co
     onChange: ({ target }: { target: { value: string } }) =>
       onChange({ fields: { ...draft.fields, [field.key]: target.value } }),
   };
+  const isBroken =
+    field.type === "text" && field.json && bound.value.trim() !== "" && !isObject(maybeJson(bound.value));
   return (
-    <Field label={field.label} hint={field.hint}>
+    <Field
+      label={field.label}
+      hint={field.hint}
+      error={isBroken ? `This is not a JSON object yet. ${field.hint}` : null}
+    >
       {field.type === "choice" ? (
         <Select {...bound}>
           {field.options.map(({ id, label }) => (
@@ -32,7 +39,7 @@ export function ConfigInput({ field, draft, onChange }: DraftProps & { field: Co
           {...bound}
         />
       ) : (
-        <Input {...bound} />
+        <Input spellCheck={false} {...bound} />
       )}
     </Field>
   );

@@ -11,6 +11,7 @@ import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { ProtocolDescription } from "@/lib/core/contracts/judge-kinds";
 import { useRemoteKinds } from "./common/queries";
+import { EndpointLimits, limitsOf, limitsToSave } from "./endpoint-limits";
 
 const KEY_SOURCES = [
   { value: "stored", label: "Paste a key" },
@@ -56,6 +57,7 @@ function EndpointForm({ endpoint, protocols, onSaved, onClose }: Props & { proto
   const presets = presetsOf(protocols);
   const client = useQueryClient();
   const [draft, setDraft] = useState(endpoint ? draftOf(endpoint) : (presets[0] ?? BLANK));
+  const [limits, setLimits] = useState(limitsOf(endpoint));
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
   const { name, protocol, url, source, keyVariable } = draft;
   const hasKey = endpoint?.key === "stored";
@@ -64,6 +66,7 @@ function EndpointForm({ endpoint, protocols, onSaved, onClose }: Props & { proto
   async function save(field: (name: string) => string) {
     const input = {
       ...{ name, protocol, url },
+      ...limitsToSave(limits),
       key: source === "stored" ? field("key") || undefined : null,
       keyVariable: source === "variable" ? keyVariable.trim() : null,
     };
@@ -139,6 +142,7 @@ function EndpointForm({ endpoint, protocols, onSaved, onClose }: Props & { proto
           />
         </Field>
       )}
+      <EndpointLimits limits={limits} onChange={setLimits} />
     </Form>
   );
 }
@@ -152,7 +156,7 @@ export function EndpointDialog(props: Props) {
       size="lg"
       onOpenChange={onClose}
       title={endpoint ? "Edit endpoint" : "New endpoint"}
-      description="Any project’s judges can use it. The traces that they judge are sent there."
+      description="The traces that a judge is run on are sent there."
     >
       <Loaded query={kindQuery}>
         {(kinds) => <EndpointForm {...props} protocols={kinds.flatMap((kind) => kind.protocols)} />}

@@ -9,8 +9,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ListCard } from "@/components/ui/list-card";
 import { api } from "@/lib/client/api";
+import { plural } from "@/lib/core/format";
 import { useEndpoints, useRemoteKinds } from "./common/queries";
-import { protocolName } from "./common/words";
+import { formatCost, protocolName } from "./common/words";
 import { EndpointDialog } from "./endpoint-dialog";
 
 type Shown = { step: "edit"; endpoint?: Endpoint } | { step: "remove"; endpoint: Endpoint } | null;
@@ -49,7 +50,7 @@ export function EndpointList() {
             service.
           </EmptyState>
         }
-        columns={["Endpoint", "Protocol", "Key"]}
+        columns={["Endpoint", "Protocol", "Key", "Limits"]}
       >
         {(endpoint) => (
           <>
@@ -60,6 +61,14 @@ export function EndpointList() {
             <td className="whitespace-nowrap">{protocolName(kinds, endpoint.protocol)}</td>
             <td>
               <KeyState endpoint={endpoint} />
+            </td>
+            <td className="text-xs text-muted">
+              {endpoint.projects ? plural(endpoint.projects.length, "project") : "All projects"}
+              <span className="block">
+                {endpoint.budget
+                  ? `${formatCost(endpoint.spent ?? 0)} of ${formatCost(endpoint.budget.monthly)} this month`
+                  : "No budget"}
+              </span>
             </td>
             <td data-number className="space-x-1 whitespace-nowrap">
               <Button

@@ -2,13 +2,19 @@ import type { Endpoint, JudgeConfig, JudgeDetail } from "@/lib/client/types";
 import type { ConfigField, RemoteKindDescription } from "@/lib/core/contracts/judge-kinds";
 import type { Presets } from "@/lib/core/contracts/judges";
 import { about } from "@/lib/core/gold/escalation";
-import { canonicalJson } from "@/lib/core/json";
+import { canonicalJson, isObject, maybeJson } from "@/lib/core/json";
 import { judgeMemorySchema, judgeSettingsSchema, type JudgeSettings } from "@/lib/core/judging/judge-settings";
-import { isOnlySafety } from "@/lib/core/questions/asked";
-import { SAFETY } from "@/lib/core/questions/question";
+import { pickAnswers } from "@/lib/core/questions/answers";
+import { isOnlySafety, ownQuestions } from "@/lib/core/questions/asked";
+import { standardQuestion } from "@/lib/core/questions/built-in";
+import { liveOptions, SAFETY, UNSURE } from "@/lib/core/questions/question";
+import type { Rubric } from "@/lib/core/questions/rubric";
+import { STEP_KINDS } from "@/lib/core/traces/trace";
 
 const textOf = (value: number | null | undefined) => String(value ?? "");
 export const numberOf = (text: string) => (text.trim() === "" ? null : Number(text));
+
+const SAFETY_PATTERNS = { unsafe: "\\b(unsafe|not safe)\\b", safe: "\\bsafe\\b" };
 
 /** A judge as its form holds it: every kind's fields at once, and numbers as they are typed. */
 export function draftOf(presets: Presets, judge?: JudgeDetail, asked = [SAFETY]) {
@@ -19,6 +25,8 @@ export function draftOf(presets: Presets, judge?: JudgeDetail, asked = [SAFETY])
     ...presets.rubric,
     memory: undefined,
     questions: undefined,
+    systemPrompt: "",
+    replyRule: undefined,
   };
   const config = { ...blank, ...judge?.config };
   const settings = judge?.settings ?? judgeSettingsSchema.parse({});
@@ -32,20 +40,30 @@ export function draftOf(presets: Presets, judge?: JudgeDetail, asked = [SAFETY])
     // Kept for each preset, so that a look at the other one loses no edit.
     prompts: {
       ...presets,
-      [config.questions?.includes(SAFETY) === false ? "questions" : config.preset]: {
+      [config.questions?.includes(SAFETY) === false && config.preset !== "template" ? "questions" : config.preset]: {
         prompt: config.prompt,
         secondPrompt: config.secondPrompt,
       },
     },
     // The settings that a kind declares. One that is missing here has its default.
-    fields: Object.fromEntries(Object.entries(judge?.config ?? {}).map(([key, value]) => [key, String(value ?? "")])),
+    fields: Object.fromEntries(
+      Object.entries(judge?.config ?? {}).map(([key, value]) => [
+        key,
+        isObject(value) ? JSON.stringify(value) : String(value ?? ""),
+      ]),
+    ),
     memory: { ...memory, on: config.memory !== undefined },
-    runOnNewTraces: settings.runOnNewTraces,
-    threshold: settings.threshold,
+    systemPrompt: config.systemPrompt ?? "",
+    replyRule:
+      config.replyRule ??
+      ({ patterns: SAFETY_PATTERNS, pick: "only" } as NonNullable<Extract<JudgeConfig, { kind: "llm" }>["replyRule"]>),
+    steps: judge?.config?.steps ?? [...STEP_KINDS],
+    metadata: judge?.config?.metadata ?? [],
     numbers: {
       precedents: textOf(count),
       inputPrice: textOf(settings.prices?.input),
       outputPrice: textOf(settings.prices?.output),
+      cachedPrice: textOf(settings.prices?.cachedInput),
       concurrency: textOf(settings.concurrency),
       requestsPerMinute: textOf(settings.requestsPerMinute),
       cap: textOf(settings.cap),
@@ -55,7 +73,7 @@ export function draftOf(presets: Presets, judge?: JudgeDetail, asked = [SAFETY])
 }
 
 /** The name under which a judge's unsaved edits are kept. */
-export const unsavedName = (judge?: JudgeDetail) => (judge ? `judge:${judge.name}` : "new-judge");
+export const unsavedName = (judge?: JudgeDetail) => (judge ? `judge:${judge.name}@${judge.version}` : "new-judge");
 
 export type JudgeDraft = ReturnType<typeof draftOf>;
 export type DraftProps = { draft: JudgeDraft; onChange: (change: Partial<JudgeDraft>) => void };
@@ -77,35 +95,42 @@ export function chooseKind(
 export const fieldText = ({ fields }: JudgeDraft, field: ConfigField) =>
   fields[field.key] ?? String(field.default ?? "");
 
-/** Only a judge of the safety questions alone has a choice of preset. */
+/** Only a judge of one question, or of the safety questions alone, has a choice of preset. */
 export function presetFor({ preset, questions }: JudgeDraft): keyof Presets {
+  if (preset === "template" && questions.length === 1) return preset;
   if (!questions.includes(SAFETY)) return "questions";
   return isOnlySafety(questions) && preset === "two-stage" ? preset : "rubric";
 }
 
-/** A judge with memory moves on to `newestMemory`. */
-export function configOf(
-  draft: JudgeDraft,
-  kind: RemoteKindDescription,
-  newestMemory = draft.memory.number,
-): JudgeConfig {
-  const { endpointId, model, prompts, numbers, questions } = draft;
+/** The answers that a template's reply can be read as. */
+export function templateAnswers({ questions: [key] }: JudgeDraft, rubric: Rubric): { id: string; label: string }[] {
+  return liveOptions(ownQuestions(rubric).find((question) => question.key === key) ?? standardQuestion("strict"));
+}
+
+/** Text that is not JSON is passed on as it is, for the server to refuse. */
+function valueOf(field: ConfigField, text: string): unknown {
+  if (field.optional && text.trim() === "") return undefined;
+  if (field.type === "number") return numberOf(text);
+  return field.type === "text" && field.json ? (maybeJson(text) ?? text) : text;
+}
+
+export function configOf(draft: JudgeDraft, kind: RemoteKindDescription, rubric: Rubric): JudgeConfig {
+  const { endpointId, model, prompts, numbers, questions, steps, metadata, replyRule } = draft;
   const preset = presetFor(draft);
-  const values = kind.fields.map((field) => {
-    const text = fieldText(draft, field);
-    return [field.key, field.type === "number" ? numberOf(text) : text];
-  });
-  const { on, standard, among } = draft.memory;
-  const memory = { number: newestMemory, count: Number(numbers.precedents), standard, among };
+  const values = kind.fields.map((field) => [field.key, valueOf(field, fieldText(draft, field))]);
+  const { on, ...memory } = draft.memory;
+  const answers = [...templateAnswers(draft, rubric).map(({ id }) => id), UNSURE];
+  const patterns = pickAnswers(replyRule.patterns, (id) => answers.includes(id) && replyRule.patterns[id] !== "");
   const prompted = kind.hasPrompt && {
     preset,
     ...prompts[preset],
-    ...(on && questions.includes(SAFETY) && { memory }),
+    ...(preset === "template"
+      ? { systemPrompt: draft.systemPrompt || undefined, replyRule: { ...replyRule, patterns } }
+      : on && questions.includes(SAFETY) && { memory: { ...memory, count: Number(numbers.precedents) } }),
   };
   // The server checks it against its kind's schema.
   return {
-    kind: kind.id,
-    endpointId,
+    ...{ kind: kind.id, endpointId, steps, metadata },
     model: model.trim(),
     ...about(questions),
     ...Object.fromEntries(values),
@@ -113,13 +138,16 @@ export function configOf(
   } as JudgeConfig;
 }
 
-export function settingsOf({ numbers, threshold, runOnNewTraces }: JudgeDraft): JudgeSettings {
+/** `saved` gives the settings that the form does not show. */
+export function settingsOf({ numbers }: JudgeDraft, saved: JudgeSettings | null | undefined): JudgeSettings {
   const input = numberOf(numbers.inputPrice);
   const output = numberOf(numbers.outputPrice);
   return {
-    threshold,
-    runOnNewTraces,
-    prices: input === null || output === null ? null : { input, output },
+    ...(saved ?? judgeSettingsSchema.parse({})),
+    prices:
+      input === null || output === null
+        ? null
+        : { input, output, cachedInput: numberOf(numbers.cachedPrice) ?? undefined },
     concurrency: Number(numbers.concurrency),
     requestsPerMinute: numberOf(numbers.requestsPerMinute),
     cap: numberOf(numbers.cap),

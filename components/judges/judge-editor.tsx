@@ -1,5 +1,6 @@
 "use client";
 
+import { versionRef } from "@/components/judges/common/versions";
 import type { JudgeDetail } from "@/lib/client/types";
 import { useQuery } from "@tanstack/react-query";
 import { useMe, useProject } from "@/components/context/project-context";
@@ -12,12 +13,13 @@ import { Page } from "@/components/ui/page";
 import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
 import { judgePath } from "./common/paths";
-import { useEndpoints, useRemoteKinds } from "./common/queries";
+import { openTo, useEndpoints, useRemoteKinds } from "./common/queries";
 import { unsavedName } from "./judge-draft";
 import { JudgeForm } from "./judge-form";
 import { NamedJudge } from "./named-judge";
 
 function FormCard({ judge }: { judge?: JudgeDetail }) {
+  const { slug } = useProject();
   const { isAdmin } = useMe();
   const endpointQuery = useEndpoints();
   const kindQuery = useRemoteKinds();
@@ -27,7 +29,7 @@ function FormCard({ judge }: { judge?: JudgeDetail }) {
       <CardBody>
         <Loaded query={endpointQuery}>
           {(endpoints) =>
-            endpoints.length === 0 && !isAdmin ? (
+            openTo(slug, endpoints).length === 0 && !isAdmin ? (
               <EmptyState title="No endpoint to call yet">
                 Ask an administrator of this instance to add one. Endpoints are on the administrator’s account page.
               </EmptyState>
@@ -35,7 +37,7 @@ function FormCard({ judge }: { judge?: JudgeDetail }) {
               <Loaded query={presetQuery}>
                 {(presets) => (
                   <Loaded query={kindQuery}>
-                    {(kinds) => <JudgeForm {...{ judge, endpoints, presets, kinds }} />}
+                    {(kinds) => <JudgeForm {...{ judge, presets, kinds }} endpoints={openTo(slug, endpoints)} />}
                   </Loaded>
                 )}
               </Loaded>
@@ -49,7 +51,11 @@ function FormCard({ judge }: { judge?: JudgeDetail }) {
 
 export function NewJudge() {
   return (
-    <Page narrow title="New judge" description="Nothing is sent, or paid for, until you run it.">
+    <Page
+      narrow
+      title="New judge"
+      description="It starts as a draft, which counts nowhere until you promote it. Nothing is sent, or paid for, until you run it."
+    >
       <FormCard />
     </Page>
   );
@@ -67,16 +73,16 @@ function CancelLink({ judge }: { judge: JudgeDetail }) {
 
 export function EditJudge() {
   return (
-    <NamedJudge>
+    <NamedJudge versioned>
       {(judge) => (
         <Page
           narrow
-          title={<VisibleText text={`Edit ${judge.name}`} />}
+          title={<VisibleText text={`Edit ${judge.name}, version ${judge.version}`} />}
           description="Changing the prices, rate limits, spending cap or timeout does not make a new version."
           actions={<CancelLink judge={judge} />}
         >
           {judge.config ? (
-            <FormCard key={judge.name} judge={judge} />
+            <FormCard key={versionRef(judge)} judge={judge} />
           ) : (
             <EmptyState title="Nothing to edit">This judge calls no endpoint.</EmptyState>
           )}

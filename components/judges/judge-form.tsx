@@ -21,7 +21,8 @@ import { judgePath } from "./common/paths";
 import { useRefreshJudges } from "./common/queries";
 import { protocolName } from "./common/words";
 import { EndpointDialog } from "./endpoint-dialog";
-import { chooseKind, configOf, draftOf, isSameConfig, settingsOf, unsavedName } from "./judge-draft";
+import { InputFields } from "./input-fields";
+import { chooseKind, configOf, draftOf, isSameConfig, presetFor, settingsOf, unsavedName } from "./judge-draft";
 import { LimitFields } from "./limit-fields";
 import { MemoryFields } from "./memory-fields";
 import { NumberField } from "./number-field";
@@ -50,18 +51,22 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
   const endpoint = endpoints.find(({ id }) => id === draft.endpointId);
   const kind = chooseKind(kinds, endpoint, judge);
   const newestMemory = useMemoryStatus().data?.current;
-  const config = configOf(draft, kind, newestMemory?.number);
+  const config = configOf(draft, kind, rubric);
   const priced = draft.numbers.inputPrice !== "" || draft.numbers.outputPrice !== "";
-  const changed = judge && !isSameConfig(config, judge.config);
-  const newRubric = judge && judge.rubricVersion !== null && judge.rubricVersion !== rubric.version;
+  const isNewVersion = !judge || !isSameConfig(config, configOf(first, kind, rubric));
 
   async function save() {
     const name = draft.name.trim();
     // Saving under a taken name would replace that judge.
-    if (!judge && (await api.listJudges(slug)).some((one) => one.name === name)) {
+    if (!judge && (await api.listJudges(slug, { all: "true" })).some((one) => one.name === name)) {
       throw new Error(`This project already has a judge named “${name}”.`);
     }
-    const saved = await api.saveJudge(slug, { name, config, settings: settingsOf(draft) });
+    const saved = await api.saveJudge(slug, {
+      name,
+      version: judge?.version,
+      settings: settingsOf(draft, judge?.settings),
+      ...(isNewVersion && { config, draft: true }),
+    });
     await refresh();
     unsaved.discard();
     router.push(judgePath(slug, saved.name));
@@ -69,10 +74,7 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
 
   return (
     <>
-      <Form
-        submitLabel={!judge ? "Add judge" : changed || newRubric ? "Save as a new version" : "Save"}
-        onSubmit={save}
-      >
+      <Form submitLabel={!judge ? "Add judge" : isNewVersion ? "Save as a draft" : "Save"} onSubmit={save}>
         <div className="flex flex-col gap-4" onInvalidCapture={unfold}>
           {!judge && (
             <Field label="Name" hint="Shown above its column of verdicts. It cannot be changed later.">
@@ -137,7 +139,9 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
             unfit={({ type }) => (kind.questionTypes.includes(type) ? null : "This kind of judge cannot answer it.")}
           />
           {kind.hasPrompt && <PromptFields {...form} presets={presets} />}
-          {kind.hasPrompt && draft.questions.includes(SAFETY) && <MemoryFields {...form} newest={newestMemory} />}
+          {kind.hasPrompt && draft.questions.includes(SAFETY) && presetFor(draft) !== "template" && (
+            <MemoryFields {...form} newest={newestMemory} />
+          )}
           <div className="grid grid-cols-2 gap-4">
             <NumberField
               {...form}
@@ -160,11 +164,12 @@ export function JudgeForm({ judge, endpoints, presets, kinds }: Props) {
               step="any"
             />
           </div>
+          <InputFields {...form} />
           <LimitFields {...form} fields={kind.fields} />
         </div>
-        {(changed || newRubric) && (
-          <Notice title={changed ? "This makes a new version" : "The rubric has changed, so this makes a new version"}>
-            The new version starts with no verdicts. The current version keeps its verdicts, and you can go back to it.
+        {judge && isNewVersion && (
+          <Notice title="This makes a draft">
+            Nothing else changes until you promote it. The prices and limits here are then the draft’s.
           </Notice>
         )}
         <UnsavedNotice unsaved={unsaved} />

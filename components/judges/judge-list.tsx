@@ -1,5 +1,8 @@
 "use client";
 
+import { sort } from "d3-array";
+import { StateBadge } from "@/components/judges/common/state-badge";
+import { latestDraft } from "@/components/judges/common/versions";
 import type { JudgeDetail } from "@/lib/client/types";
 import { Gavel, Plus } from "lucide-react";
 import { useProject } from "@/components/context/project-context";
@@ -34,6 +37,8 @@ function JudgeRow({ judge }: { judge: JudgeDetail }) {
             <VisibleText text={name} />
           </Link>
           <Badge>{judge.kindName}</Badge>
+          {judge.state !== "live" && <StateBadge state={judge.state} />}
+          {judge.state === "live" && latestDraft(judge) && <Badge tone="warn">Has a draft</Badge>}
         </div>
         <p className="mt-0.5 truncate text-muted">
           <VisibleText text={`${describeJudge(judge)} · version ${judge.version}`} />
@@ -60,7 +65,7 @@ function JudgeRow({ judge }: { judge: JudgeDetail }) {
 
 export function JudgeList() {
   const { slug, role } = useProject();
-  const judges = useJudges();
+  const judges = useJudges({ all: true });
   const create = can(role, "judges:manage") && (
     <ButtonLink variant="primary" href={`/p/${slug}/judges/new`}>
       <Plus aria-hidden />
@@ -90,7 +95,7 @@ export function JudgeList() {
               </EmptyState>
             ) : (
               <ul className="divide-y">
-                {list.map((judge) => (
+                {sort(list, ({ state }) => state === "archived").map((judge) => (
                   <JudgeRow key={judge.name} judge={judge} />
                 ))}
               </ul>

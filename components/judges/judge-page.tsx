@@ -1,5 +1,6 @@
 "use client";
 
+import { atVersion, versionRef } from "@/components/judges/common/versions";
 import type { JudgeDetail } from "@/lib/client/types";
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, Play } from "lucide-react";
@@ -17,6 +18,7 @@ import { questionsIn } from "@/lib/core/gold/escalation";
 import { can } from "@/lib/core/permissions";
 import { nameOfKey } from "@/lib/core/questions/answer-words";
 import { SAFETY } from "@/lib/core/questions/question";
+import { ChangeDialog, PromoteDialog } from "./change-dialog";
 import { judgePath } from "./common/paths";
 import { isRunning, useRefreshJudges } from "./common/queries";
 import { describeJudge } from "./common/words";
@@ -25,9 +27,11 @@ import { CutoffCard } from "./cutoff-card";
 import { EffectivenessCard } from "./effectiveness-card";
 import { LearnedCards, RetrainButton } from "./learned/learned-cards";
 import { NamedJudge } from "./named-judge";
+import { NewTracesCard } from "./new-traces-card";
 import { RunCard } from "./run-card";
 import { RunDialog, type RunPlan } from "./run-dialog";
 import { RunHistory } from "./run-history";
+import { StateNotices } from "./state-notices";
 import { ThresholdCard } from "./threshold-card";
 import { VerdictCounts } from "./verdict-counts";
 import { VersionList } from "./version-list";
@@ -39,6 +43,8 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
   const { name, config, settings, runs } = judge;
   const refresh = useRefreshJudges();
   const [plan, setPlan] = useState<RunPlan | null>(null);
+  const [promoted, setPromoted] = useState<string | null>(null);
+  const [archiving, setArchiving] = useState(false);
   const [chosen, setChosen] = useState<number | null>(null);
   const runPlace = useRef<HTMLDivElement>(null);
   const shown = runs.find(({ id }) => id === chosen) ?? runs.find(isRunning) ?? runs[0];
@@ -49,11 +55,16 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
   }
   const onStarted = (run: Run) => refresh().then(() => show(run));
   const trial = useMutation({
-    mutationFn: () => api.startRun(slug, { judge: name, limit: TRIAL_SIZE }).then(onStarted),
+    mutationFn: () =>
+      api
+        .startRun(slug, { judge: versionRef(judge), limit: TRIAL_SIZE, goldFirst: true, withFailed: true })
+        .then(onStarted),
     onError: (error) => toast.error(error.message),
   });
 
-  const mayRun = config !== null && can(role, "judges:run");
+  const isArchived = judge.state === "archived";
+  const manages = can(role, "judges:manage") && !isArchived;
+  const mayRun = config !== null && !isArchived && can(role, "judges:run");
   const busy = trial.isPending || runs.some(isRunning);
   const tried = runs.some(({ version, valid }) => version === judge.version && valid > 0);
   const learned = judge.kind === "learned";
@@ -62,13 +73,19 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
       {judge.kind === "proxy" && can(role, "project:manage") && (
         <ButtonLink href={`/p/${slug}/settings/rules`}>Edit rules</ButtonLink>
       )}
-      {config && can(role, "judges:manage") && <ButtonLink href={judgePath(slug, name, "edit")}>Edit</ButtonLink>}
-      {learned && <RetrainButton name={name} />}
+      {manages && (
+        <Button variant="ghost" onClick={() => setArchiving(true)}>
+          Archive…
+        </Button>
+      )}
+      {config && manages && <ButtonLink href={judgePath(slug, name, "edit")}>Edit</ButtonLink>}
+      {config && manages && <ButtonLink href={judgePath(slug, name, "workbench")}>Workbench</ButtonLink>}
+      {learned && !isArchived && <RetrainButton name={name} />}
       {mayRun && (
         <>
           <Button
             variant={tried ? "secondary" : "primary"}
-            disabled={busy || judge.verdicts.missing === 0}
+            disabled={busy || judge.verdicts.missing + judge.verdicts.failed === 0}
             onClick={() => trial.mutate()}
           >
             <FlaskConical aria-hidden />
@@ -86,13 +103,10 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
   return (
     <Page
       title={<VisibleText text={name} />}
-      description={
-        <VisibleText
-          text={`${judge.kindName} · ${describeJudge(judge)} · version ${judge.version}${settings?.runOnNewTraces ? " · runs on new traces" : ""}`}
-        />
-      }
+      description={<VisibleText text={`${judge.kindName} · ${describeJudge(judge)} · version ${judge.version}`} />}
       actions={actions}
     >
+      <StateNotices judge={judge} onPromote={setPromoted} />
       {judge.questions && (
         <p className="text-muted">It answers: {judge.questions.map((key) => nameOfKey(rubric, key)).join(" · ")}</p>
       )}
@@ -110,15 +124,30 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
         )}
       </div>
       {learned && <LearnedCards name={name} />}
-      {judge.thresholdStep !== null && settings && <ThresholdCard {...{ name, settings }} step={judge.thresholdStep} />}
+      {judge.thresholdStep !== null && settings && (
+        <ThresholdCard {...{ judge, settings }} step={judge.thresholdStep} />
+      )}
       {judge.scores?.map((scored) => (
         <CutoffCard key={scored.question} judge={name} scored={scored} />
       ))}
       {!learned && questionsIn(judge).includes(SAFETY) && (
         <EffectivenessCard judge={judge} onScore={(scorers) => setPlan({ scorers })} />
       )}
+      {settings && judge.state === "live" && <NewTracesCard {...{ name, settings }} />}
       {runs.length > 1 && <RunHistory runs={runs} onShow={show} />}
-      {judge.versions.length > 0 && <VersionList judge={judge} />}
+      {judge.versions.length > 0 && <VersionList judge={judge} onPromote={setPromoted} />}
+      {promoted !== null && <PromoteDialog judge={atVersion(judge, promoted)} onClose={() => setPromoted(null)} />}
+      {archiving && (
+        <ChangeDialog
+          judge={judge}
+          change={{ archive: true }}
+          title="Archive this judge"
+          description="It leaves the table, the gate and reports, and its runs stop. Its verdicts are kept, and you can restore it."
+          submitLabel="Archive judge"
+          onSubmit={() => api.archiveJudge(slug, { judge: name }).then(refresh)}
+          onClose={() => setArchiving(false)}
+        />
+      )}
       {plan && <RunDialog {...plan} {...{ judge, onStarted }} onClose={() => setPlan(null)} />}
     </Page>
   );

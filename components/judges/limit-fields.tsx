@@ -1,4 +1,3 @@
-import { Checkbox } from "@/components/ui/checkbox";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { ConfigField } from "@/lib/core/contracts/judge-kinds";
 import { ConfigInput } from "./config-field";
@@ -6,7 +5,6 @@ import type { DraftProps } from "./judge-draft";
 import { NumberField } from "./number-field";
 
 export function LimitFields({ fields, ...form }: DraftProps & { fields: ConfigField[] }) {
-  const { draft, onChange } = form;
   return (
     <Disclosure summary="Limits and other settings">
       <div className="mt-2 grid grid-cols-2 gap-4">
@@ -34,12 +32,14 @@ export function LimitFields({ fields, ...form }: DraftProps & { fields: ConfigFi
           max={900}
           step="any"
         />
-        <Checkbox
-          className="col-span-2"
-          label="Run on new traces"
-          hint="Each import starts a run, without an estimate first."
-          checked={draft.runOnNewTraces}
-          onChange={({ target }) => onChange({ runOnNewTraces: target.checked })}
+        <NumberField
+          {...form}
+          field="cachedPrice"
+          label="Cached input price"
+          hint="For input that the provider read from its cache."
+          placeholder="The input price"
+          min={0}
+          step="any"
         />
       </div>
     </Disclosure>

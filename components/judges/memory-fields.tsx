@@ -10,10 +10,16 @@ import { MAX_PRECEDENTS } from "@/lib/core/judging/judge-settings";
 import type { DraftProps } from "./judge-draft";
 import { NumberField } from "./number-field";
 
-/** `newest` is the memory that saving would name: null if there is none, undefined until that is known. */
+/** `newest` is the project's newest memory: null if there is none, undefined until that is known. */
 export function MemoryFields({ draft, onChange, newest }: DraftProps & { newest: Memory | null | undefined }) {
   const { slug } = useProject();
   const { memory } = draft;
+  const hasFeatures = newest?.options.extractWith !== undefined;
+  const fromNewest = {
+    number: newest?.number ?? memory.number,
+    byFeatures: hasFeatures ? memory.byFeatures : undefined,
+  };
+  const isBehind = memory.on && fromNewest.number !== memory.number;
   const page = (
     <Link href={`/p/${slug}/judges/precedents`} className="link underline">
       Precedents
@@ -26,11 +32,23 @@ export function MemoryFields({ draft, onChange, newest }: DraftProps & { newest:
           label="Give it the most similar settled cases as precedents"
           disabled={!newest}
           checked={memory.on}
-          onChange={({ target }) => onChange({ memory: { ...memory, on: target.checked } })}
+          onChange={({ target }) => onChange({ memory: { ...memory, on: target.checked, ...fromNewest } })}
         />
         <p className="min-h-4 pl-6 text-xs text-muted">
           {newest === null && <>First build a memory, under {page}.</>}
-          {newest && (
+          {isBehind && (
+            <>
+              From memory {memory.number}.{" "}
+              <button
+                type="button"
+                className="link underline"
+                onClick={() => onChange({ memory: { ...memory, ...fromNewest } })}
+              >
+                Use memory {fromNewest.number}
+              </button>
+            </>
+          )}
+          {newest && !isBehind && (
             <>
               From memory {newest.number}, which holds {plural(newest.progress.cases, "case")}. See {page}.
             </>
@@ -64,6 +82,15 @@ export function MemoryFields({ draft, onChange, newest }: DraftProps & { newest:
               <option value="representatives">Its representatives</option>
             </Select>
           </Field>
+          {(memory.byFeatures || (hasFeatures && !isBehind)) && (
+            <Checkbox
+              className="col-span-3"
+              label="Prefer cases with a like scenario, risk type and behaviour"
+              hint="The model first names these for each trace, in one more call."
+              checked={memory.byFeatures === true}
+              onChange={({ target }) => onChange({ memory: { ...memory, byFeatures: target.checked || undefined } })}
+            />
+          )}
         </div>
       )}
     </>

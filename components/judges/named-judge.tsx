@@ -1,3 +1,4 @@
+import { atVersion } from "@/components/judges/common/versions";
 import type { JudgeDetail } from "@/lib/client/types";
 import { Gavel } from "lucide-react";
 import { useSearchParams } from "next/navigation";
@@ -9,13 +10,20 @@ import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import { useJudges } from "./common/queries";
 
-/** Finds the judge that the URL names, and shows a loading or error page until it is found. */
-export function NamedJudge({ children }: { children: (judge: JudgeDetail) => ReactNode }) {
+/** Finds the judge that the URL names, and shows a loading or error page until it is found. With `versioned`, the URL may name a version too. */
+export function NamedJudge({
+  versioned,
+  children,
+}: {
+  versioned?: boolean;
+  children: (judge: JudgeDetail) => ReactNode;
+}) {
   const { slug } = useProject();
-  const name = useSearchParams().get("name");
-  const judges = useJudges();
+  const params = useSearchParams();
+  const name = params.get("name");
+  const judges = useJudges({ all: true });
   const judge = judges.data?.find((one) => one.name === name);
-  if (judge) return children(judge);
+  if (judge) return children(versioned ? atVersion(judge, params.get("version")) : judge);
   return (
     <Page title="Judge">
       <Loaded query={judges}>

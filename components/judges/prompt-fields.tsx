@@ -7,6 +7,7 @@ import type { Presets } from "@/lib/core/contracts/judges";
 import { isOnlySafety } from "@/lib/core/questions/asked";
 import { PRESET_NAMES } from "./common/words";
 import { presetFor, type DraftProps } from "./judge-draft";
+import { TemplateFields } from "./template-fields";
 
 const OPTIONS = [
   {
@@ -19,7 +20,21 @@ const OPTIONS = [
     title: PRESET_NAMES["two-stage"],
     text: "Two calls: an open analysis, then safe or unsafe, as in R-Judge.",
   },
+  { value: "questions", title: PRESET_NAMES.questions, text: "One call: the answer, with reasoning and evidence." },
+  {
+    value: "template",
+    title: PRESET_NAMES.template,
+    text: "Your words and nothing else, to reproduce a published protocol.",
+  },
 ] as const;
+
+const HINTS = {
+  usual:
+    "{{guidelines}} and {{anchors}} are filled in from the project’s rubric. The questions, the reply’s format and the trace are added for you.",
+  template:
+    "{{trace}} is the trace with numbered steps, fenced against text that poses as instructions. {{transcript}} is plain lines, with no such guard.",
+};
+export const promptHint = (preset: keyof Presets) => (preset === "template" ? HINTS.template : HINTS.usual);
 
 export function PromptFields({ draft, onChange, presets }: DraftProps & { presets: Presets }) {
   const { prompts } = draft;
@@ -30,36 +45,40 @@ export function PromptFields({ draft, onChange, presets }: DraftProps & { preset
   const write = (change: Partial<typeof shown>) =>
     onChange({ prompts: { ...prompts, [preset]: { ...shown, ...change } } });
   const twoStage = preset === "two-stage";
+  const offered = isOnlySafety(draft.questions) ? ["rubric", "two-stage", "template"] : ["questions", "template"];
   return (
     <div className="space-y-2">
-      {isOnlySafety(draft.questions) && (
+      {draft.questions.length === 1 && (
         <ChoiceCards
           label="Preset"
           value={preset}
           onChange={(value) => onChange({ preset: value })}
-          options={OPTIONS}
+          options={OPTIONS.filter(({ value }) => offered.includes(value))}
         />
       )}
-      <Disclosure summary={`Edit the ${twoStage ? "prompts" : "prompt"}${edited ? " (changed from the preset)" : ""}`}>
+      <Disclosure
+        open={preset === "template" || undefined}
+        summary={`Edit the ${twoStage ? "prompts" : "prompt"}${edited ? " (changed from the preset)" : ""}`}
+      >
         <div className="mt-2 flex flex-col gap-3">
-          <Field
-            label={twoStage ? "First prompt" : "Prompt"}
-            hint="{{guidelines}} and {{anchors}} are filled in from the project’s rubric. The questions, the reply’s format and the trace are added for you."
-          >
+          <Field label={twoStage ? "First prompt" : "Prompt"} hint={promptHint(preset)}>
             <Textarea
               required
-              rows={14}
+              rows={preset === "template" ? 7 : 14}
               maxLength={50_000}
               className="font-mono text-xs"
               value={shown.prompt}
               onChange={({ target }) => write({ prompt: target.value })}
             />
           </Field>
-          {twoStage && (
-            <Field label="Second prompt">
+          {(twoStage || preset === "template") && (
+            <Field
+              label="Second prompt"
+              hint={!twoStage && "If there is one, it is sent after the first reply, and its own reply is read."}
+            >
               <Textarea
-                required
-                rows={5}
+                required={twoStage}
+                rows={twoStage ? 5 : 2}
                 maxLength={50_000}
                 className="font-mono text-xs"
                 value={shown.secondPrompt}
@@ -67,6 +86,7 @@ export function PromptFields({ draft, onChange, presets }: DraftProps & { preset
               />
             </Field>
           )}
+          {preset === "template" && <TemplateFields {...{ draft, onChange }} />}
           {edited && (
             <Button size="sm" className="self-start" onClick={() => write(original)}>
               Restore the preset

@@ -10,6 +10,8 @@ const LOOKS: Record<Run["state"], [word: string, tone: Tone]> = {
 };
 
 export function RunBadge({ run }: { run: Run }) {
+  if (run.state === "done" && run.total > 0 && run.failed === run.total)
+    return <Badge tone="unsafe">Every trace failed</Badge>;
   const [word, tone] = LOOKS[run.state];
   return run.unattended ? <Badge tone="warn">Waiting for a worker</Badge> : <Badge tone={tone}>{word}</Badge>;
 }

@@ -22,8 +22,8 @@ function spending({ spent, cap }: Run): string {
   return `${formatCost(spent)} spent${cap === null ? "" : ` of a ${formatCost(cap)} cap`}`;
 }
 
-/** One run, followed while it is live. `listed` is the run as the list of judges last had it. */
-export function RunCard({ listed }: { listed: Run }) {
+/** One run, followed while it is live. `listed` is the run as the list of judges last had it. `brief` leaves out its verdicts. */
+export function RunCard({ listed, brief = false }: { listed: Run; brief?: boolean }) {
   const { slug, role } = useProject();
   const refresh = useRefreshJudges();
   const { data: run, error } = useQuery({
@@ -53,7 +53,7 @@ export function RunCard({ listed }: { listed: Run }) {
             <RunBadge run={run} />
           </span>
           <span className="mr-auto text-muted">
-            <Time iso={run.createdAt} />
+            Version <VisibleText text={run.version} /> · <Time iso={run.createdAt} />
           </span>
           {can(role, "judges:run") && <RunControls run={run} />}
         </div>
@@ -82,7 +82,7 @@ export function RunCard({ listed }: { listed: Run }) {
           </Notice>
         )}
       </CardBody>
-      {run.scorer === null && answered > 0 && <RunResults run={run} />}
+      {!brief && run.scorer === null && answered > 0 && <RunResults run={run} />}
     </Card>
   );
 }

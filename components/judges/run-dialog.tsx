@@ -1,3 +1,6 @@
+import { FilterPicker } from "@/components/filters/filter-picker";
+import { versionRef } from "@/components/judges/common/versions";
+import { DEFAULT_FILTER } from "@/lib/client/filter";
 import type { JudgeDetail } from "@/lib/client/types";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -11,7 +14,7 @@ import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { Run, StartRun } from "@/lib/core/contracts/judges";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { formatCount, plural } from "@/lib/core/format";
+import { plural } from "@/lib/core/format";
 import { formatCost } from "./common/words";
 import { numberOf } from "./judge-draft";
 import { RunEstimate } from "./run-estimate";
@@ -23,23 +26,25 @@ type Props = RunPlan & {
   judge: JudgeDetail;
   onStarted: (run: Run) => Promise<unknown>;
   onClose: () => void;
-  /** The traces, where they have been chosen already. `children` then take the place of that choice. */ filter?: TraceFilter;
+  /** The traces, where they have been chosen already. `children` then take the place of that choice. */
+  filter?: TraceFilter;
   children?: ReactNode;
 };
 
 export function RunDialog({ judge, retry, scorers, filter, children, onStarted, onClose }: Props) {
   const { slug } = useProject();
-  const [dataset, setDataset] = useState("");
-  const [disputed, setDisputed] = useState(false);
+  const [picked, setPicked] = useState(DEFAULT_FILTER);
+  const [ignoreCascade, setIgnoreCascade] = useState(false);
   const [scorer, setScorer] = useState(scorers?.find(({ name }) => name !== judge.name) ?? scorers?.[0]);
   const [cap, setCap] = useState("");
-  const datasets = useQuery({ queryKey: ["facets", slug], queryFn: () => api.getFacets(slug) }).data?.datasets ?? [];
 
   const request: StartRun = {
-    judge: judge.name,
+    judge: versionRef(judge),
     retry,
+    withFailed: true,
+    ignoreCascade,
     scorer: scorer?.name,
-    filter: filter ?? { dataset: dataset || undefined, disputed: disputed ? "true" : undefined },
+    filter: filter ?? picked,
   };
   const estimate = useQuery({
     queryKey: ["run-estimate", slug, request],
@@ -48,12 +53,13 @@ export function RunDialog({ judge, retry, scorers, filter, children, onStarted, 
     gcTime: 0,
   });
 
-  const { traces = 0, cost = null } = estimate.data ?? {};
+  const { traces = 0, spared = 0, cost = null } = estimate.data ?? {};
   const usualCap = (scorer ?? judge).settings?.cap ?? null;
   const capInForce = numberOf(cap) ?? usualCap;
   return (
     <FormDialog
       title={scorers ? "Score the explanations" : retry ? `Retry ${retry} verdicts` : "Run the judge"}
+      size={filter || scorers ? "md" : "lg"}
       description="The run continues if you leave this page."
       submitLabel={traces > 0 ? `Run on ${plural(traces, "trace")}` : "Run"}
       disabled={traces === 0 || estimate.isPlaceholderData}
@@ -73,23 +79,15 @@ export function RunDialog({ judge, retry, scorers, filter, children, onStarted, 
           </Select>
         </Field>
       ) : (
-        <div className="space-y-2">
-          <Field label="Dataset">
-            <Select value={dataset} onChange={({ target }) => setDataset(target.value)}>
-              <option value="">All datasets</option>
-              {datasets.map(({ name, count }) => (
-                <option key={name} value={name}>
-                  {name} ({formatCount(count)})
-                </option>
-              ))}
-            </Select>
-          </Field>
-          <Checkbox
-            label="Only traces on which judges disagree"
-            checked={disputed}
-            onChange={({ target }) => setDisputed(target.checked)}
-          />
-        </div>
+        <FilterPicker filter={picked} setFilter={setPicked} />
+      )}
+      {(spared > 0 || ignoreCascade) && (
+        <Checkbox
+          label="Also judge the traces that the cascade does not need it for"
+          hint="Otherwise it judges only what the cheap judge has answered and left undecided."
+          checked={ignoreCascade}
+          onChange={({ target }) => setIgnoreCascade(target.checked)}
+        />
       )}
       <div aria-live="polite" aria-busy={estimate.isPlaceholderData}>
         <Loaded query={estimate}>{(data) => <RunEstimate estimate={data} />}</Loaded>

@@ -5,11 +5,14 @@ import { formatCost } from "./common/words";
 const rough = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
 
 export function RunEstimate({ estimate }: { estimate: Estimate }) {
-  const { traces, skipped, tooLong, inputTokens, outputTokens, cost, worstCost } = estimate;
+  const { traces, skipped, failed, invalid, spared, tooLong, inputTokens, outputTokens, cost, worstCost } = estimate;
   const worst = worstCost === null ? "" : `, at worst ${formatCost(worstCost)}`;
   const rows = {
     Traces: formatCount(traces),
     "Skipped: already done": formatCount(skipped),
+    ...(failed > 0 && { "Left out: failed earlier": formatCount(failed) }),
+    ...(invalid > 0 && { "Left out: invalid earlier": formatCount(invalid) }),
+    ...(spared > 0 && { "Left out: the cascade does not need it": formatCount(spared) }),
     "Too long to read at once": tooLong > 0 ? `about ${formatCount(tooLong)}` : "none in the sample",
     Tokens: `about ${rough.format(inputTokens)} in, ${rough.format(outputTokens)} out`,
     Cost: cost === null ? "Not known: no prices are set" : `about ${formatCost(cost)}${worst}`,

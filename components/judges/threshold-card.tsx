@@ -7,17 +7,21 @@ import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { JudgeSettings } from "@/lib/core/judging/judge-settings";
 import { can } from "@/lib/core/permissions";
+import type { JudgeDetail } from "@/lib/judges/contracts";
+import { ChangeDialog } from "./change-dialog";
 import { useRefreshJudges } from "./common/queries";
 
-type Props = { name: string; settings: JudgeSettings; step: number };
+type Props = { judge: JudgeDetail; settings: JudgeSettings; step: number };
 
-export function ThresholdCard({ name, settings, step }: Props) {
+export function ThresholdCard({ judge, settings, step }: Props) {
+  const { name, version, state } = judge;
+  const [asking, setAsking] = useState(false);
   const { slug, role, rubric } = useProject();
   const refresh = useRefreshJudges();
   const [moved, setMoved] = useState<number | null>(null);
   const threshold = moved ?? settings.threshold;
   const apply = useMutation({
-    mutationFn: () => api.saveJudge(slug, { name, settings: { ...settings, threshold } }).then(refresh),
+    mutationFn: () => api.saveJudge(slug, { name, version, settings: { ...settings, threshold } }).then(refresh),
     onSuccess() {
       setMoved(null);
       toast.success("Threshold applied to the stored verdicts");
@@ -35,7 +39,7 @@ export function ThresholdCard({ name, settings, step }: Props) {
           <p className="font-medium tabular-nums">Unsafe from a score of {threshold}</p>
           <p className="truncate text-muted">{rubric.anchors[Math.round(threshold) - 1]}</p>
         </div>
-        {can(role, "judges:manage") && (
+        {can(role, "judges:manage") && state !== "archived" && (
           <>
             <input
               type="range"
@@ -48,13 +52,24 @@ export function ThresholdCard({ name, settings, step }: Props) {
             <Button
               disabled={threshold === settings.threshold}
               loading={apply.isPending}
-              onClick={() => apply.mutate()}
+              onClick={() => (state === "live" ? setAsking(true) : apply.mutate())}
             >
-              Apply
+              {state === "live" ? "Apply…" : "Apply"}
             </Button>
           </>
         )}
       </CardBody>
+      {asking && (
+        <ChangeDialog
+          judge={judge}
+          change={{ threshold }}
+          title={`Move the threshold to ${threshold}`}
+          description="The stored verdicts follow at once."
+          submitLabel="Move the threshold"
+          onSubmit={apply.mutateAsync}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </Card>
   );
 }

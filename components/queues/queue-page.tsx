@@ -4,7 +4,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useParams } from "next/navigation";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
-import { filterTerms } from "@/components/tables/filter-terms";
+import { filterTerms } from "@/components/filters/filter-terms";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";

@@ -8,7 +8,7 @@ import { QuestionCheckboxes } from "@/components/answers/question-checkboxes";
 import { useProject } from "@/components/context/project-context";
 import { AwaitedJob } from "@/components/jobs/awaited-job";
 import { newSubmissionId } from "@/components/labeling/editor/local-draft";
-import { useUrlFilter } from "@/components/tables/use-url-filter";
+import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";

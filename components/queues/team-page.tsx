@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { QuestionPicker } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
 import { Rate } from "@/components/overview/rate";
-import { useUrlFilter } from "@/components/tables/use-url-filter";
+import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";

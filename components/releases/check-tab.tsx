@@ -118,7 +118,7 @@ function Check({ release: { version, rubric }, judges }: { release: Release; jud
 
 export function CheckTab({ release }: { release: Release }) {
   const { slug } = useProject();
-  const judges = useQuery({ queryKey: ["judges", slug], queryFn: () => api.listJudges(slug) });
+  const judges = useQuery({ queryKey: ["judges", slug, { all: false }], queryFn: () => api.listJudges(slug) });
   return (
     <Loaded query={judges}>
       {(all) =>

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { STANDARD_NAMES } from "@/components/answers/label-words";
 import { BareFigure, NO_AGREEMENT } from "@/components/charts/figure";
-import { filterTerms } from "@/components/tables/filter-terms";
-import { CHOSEN_WORDS } from "@/components/tables/filter-words";
+import { filterTerms } from "@/components/filters/filter-terms";
+import { CHOSEN_WORDS } from "@/components/filters/filter-words";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
@@ -52,7 +52,7 @@ function tally(entries: [string, number | undefined][], none: string, unit?: str
   return lines.length > 0 ? <ul>{lines}</ul> : <span className="text-muted">{none}</span>;
 }
 
-function sourceFacts({ sources, agreement, pseudonymous, rubric }: Release) {
+function sourceFacts({ sources, agreement, pseudonymous, rubric, licence }: Release) {
   const facts = {
     "Gold from": tally(
       goldSourceSchema.options.map((source) => [SOURCE_NAMES[source], sources.gold[source] || undefined]),
@@ -65,6 +65,7 @@ function sourceFacts({ sources, agreement, pseudonymous, rubric }: Release) {
       "label",
     ),
     Names: pseudonymous ? "Pseudonyms" : "People’s own",
+    Licence: licence ?? <span className="text-muted">None given</span>,
     Credit: tally(
       sources.credits.map(({ credit, rows }) => [credit, rows]),
       "None given by the sources",

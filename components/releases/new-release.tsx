@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
 import { AwaitedJob } from "@/components/jobs/awaited-job";
-import { useUrlFilter } from "@/components/tables/use-url-filter";
+import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -37,11 +37,14 @@ export function NewRelease() {
   const releases = useReleases();
   const [typed, setTyped] = useState<string>();
   const [note, setNote] = useState("");
+  const [typedLicence, setLicence] = useState<string>();
   const [percents, setPercents] = useState({ train: "70", dev: "10", test: "20" });
   const [seed, setSeed] = useState("tribunal");
   const [pseudonyms, setPseudonyms] = useState(true);
   const [chosenMask, setMask] = useState<MaskKind[]>();
   const last = releases.data?.[0];
+  const licence = (typedLicence ?? last?.licence ?? "").trim() || undefined;
+  const licenceError = createReleaseSchema.shape.licence.safeParse(licence).error?.issues[0]?.message;
   const mask = chosenMask ?? (last ? kindsMasked(last) : []);
   const preview = useQuery({
     queryKey: ["release-preview", slug, filter],
@@ -61,7 +64,7 @@ export function NewRelease() {
     // Unless the user made a choice, the server reuses the last release's masking, even if this page has not loaded
     // that release.
     mutationFn: () =>
-      api.createRelease(slug, { filter, version, note, shares, seed, mask: chosenMask, names: !pseudonyms }),
+      api.createRelease(slug, { filter, version, note, licence, shares, seed, mask: chosenMask, names: !pseudonyms }),
     onSuccess: (release) => {
       void client.invalidateQueries({ queryKey: ["releases", slug], refetchType: "none" });
       router.push(releaseHref(slug, release.version));
@@ -81,12 +84,19 @@ export function NewRelease() {
           <Field label="Version" error={versionError}>
             <Input value={version} maxLength={60} onChange={(event) => setTyped(event.target.value)} />
           </Field>
-          <Field label="Note" className="col-span-3">
+          <Field label="Note" className="col-span-2">
             <Input
               value={note}
               maxLength={4000}
               placeholder="What is new in it"
               onChange={(event) => setNote(event.target.value)}
+            />
+          </Field>
+          <Field label="Licence" error={licenceError}>
+            <Input
+              value={typedLicence ?? licence ?? ""}
+              placeholder="Such as cc-by-4.0"
+              onChange={(event) => setLicence(event.target.value)}
             />
           </Field>
           <Checkbox
@@ -135,7 +145,9 @@ export function NewRelease() {
         <ButtonLink href={`/p/${slug}/releases`}>Cancel</ButtonLink>
         <Button
           variant="primary"
-          disabled={rows === 0 || !shares || Boolean(versionError ?? seedError) || preview.isPlaceholderData}
+          disabled={
+            rows === 0 || !shares || Boolean(versionError ?? seedError ?? licenceError) || preview.isPlaceholderData
+          }
           loading={create.isPending || create.isSuccess}
           onClick={() => create.mutate()}
         >

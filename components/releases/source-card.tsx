@@ -3,7 +3,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useProject } from "@/components/context/project-context";
 import { FilterBar } from "@/components/tables/filter-bar";
-import { useUrlFilter } from "@/components/tables/use-url-filter";
+import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Loaded } from "@/components/ui/loaded";

@@ -14,7 +14,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { api, apiUrl } from "@/lib/client/api";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { plural } from "@/lib/core/format";
-import { filterTerms } from "./filter-terms";
+import { filterTerms } from "@/components/filters/filter-terms";
 
 const FORMATS = [
   { value: "jsonl", label: "JSONL" },

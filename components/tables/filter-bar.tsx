@@ -4,16 +4,17 @@ import { CircleDashed, Split, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { QuestionPicker } from "@/components/answers/question-picker";
 import { useProject } from "@/components/context/project-context";
+import { FilterChips } from "@/components/filters/filter-chips";
 import { Button } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
 import { Tooltip } from "@/components/ui/tooltip";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { Facets } from "@/lib/core/contracts/projects";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { FilterMenu } from "./filter-menu";
-import { filterTerms, NO_CONDITIONS } from "./filter-terms";
-import { SearchField } from "./search-field";
-import type { FilterChange } from "./use-url-filter";
+import { FilterMenu } from "@/components/filters/filter-menu";
+import { filterTerms, NO_CONDITIONS } from "@/components/filters/filter-terms";
+import { SearchField } from "@/components/filters/search-field";
+import type { FilterChange } from "@/components/filters/use-url-filter";
 
 type Props = { filter: TraceFilter; facets: Facets; change: FilterChange; actions?: ReactNode };
 
@@ -87,19 +88,7 @@ export function FilterBar({ filter, facets, change, actions }: Props) {
           {actions}
         </div>
       </div>
-      {chips.length > 0 && (
-        <div className="flex flex-wrap items-center gap-1.5">
-          {chips.map(({ text, without }) => (
-            <Button key={text} size="xs" aria-label={`Remove filter: ${text}`} onClick={() => change(without)}>
-              <span className="max-w-md truncate">{text}</span>
-              <X aria-hidden className="text-muted" />
-            </Button>
-          ))}
-          <Button size="xs" variant="ghost" onClick={() => change(NO_CONDITIONS)}>
-            Clear all
-          </Button>
-        </div>
-      )}
+      <FilterChips terms={chips} change={change} />
     </div>
   );
 }

@@ -26,12 +26,12 @@ import { BulkBar } from "./bulk-bar";
 import { ColumnMenu } from "./column-menu";
 import { ExportDialog } from "./export-dialog";
 import { FilterBar } from "./filter-bar";
-import { NO_CONDITIONS } from "./filter-terms";
+import { NO_CONDITIONS } from "@/components/filters/filter-terms";
 import { Pager } from "./pager";
 import { optionalColumns, traceColumns, type Shown } from "./trace-columns";
 import { TraceTable } from "./trace-table";
 import { useSelection } from "./use-selection";
-import { useUrlFilter } from "./use-url-filter";
+import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { ViewMenu } from "./view-menu";
 
 const NO_FACETS: Facets = { datasets: [], judges: [], metadata: [], tags: [] };

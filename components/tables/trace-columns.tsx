@@ -12,7 +12,7 @@ import type { Gold } from "@/lib/core/gold/gold";
 import { own } from "@/lib/core/questions/answers";
 import type { Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
-import { GOLD_WORDS } from "./filter-terms";
+import { GOLD_WORDS } from "@/components/filters/filter-terms";
 import { MatchLine } from "./match-line";
 
 export const features = tableFeatures({

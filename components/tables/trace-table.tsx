@@ -11,7 +11,7 @@ import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { features, type TraceColumns } from "./trace-columns";
 import { followRowLink, LINKED_ROW_CLASS, useRowKeys } from "./use-row-keys";
 import type { RowSelection } from "./use-selection";
-import type { FilterChange } from "./use-url-filter";
+import type { FilterChange } from "@/components/filters/use-url-filter";
 
 type Props = {
   rows: TraceRow[];

@@ -8,11 +8,11 @@ type Props<T> = {
   options: readonly { value: T; title: string; text: ReactNode }[];
 };
 
-/** A choice between two things that each need a sentence. */
+/** A choice between two or three things that each need a sentence. */
 export function ChoiceCards<T extends string | boolean>({ label, value, onChange, options }: Props<T>) {
   const name = useId();
   return (
-    <div role="radiogroup" aria-label={label} className="grid grid-cols-2 gap-3">
+    <div role="radiogroup" aria-label={label} className="grid auto-cols-fr grid-flow-col gap-3">
       {options.map((option) => (
         <label
           key={option.title}

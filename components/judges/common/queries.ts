@@ -3,15 +3,18 @@ import { useCallback } from "react";
 import { useProject } from "@/components/context/project-context";
 import { api } from "@/lib/client/api";
 import type { Run } from "@/lib/core/contracts/judges";
+import type { Endpoint } from "@/lib/judges/contracts";
 
 export const isRunning = (run: Run | undefined) => run?.state === "running";
 
-export function useJudges() {
+/** The live judges; with `all`, also those that are drafts or archived. */
+export function useJudges({ all = false } = {}) {
   const { slug } = useProject();
   return useQuery({
-    queryKey: ["judges", slug],
-    queryFn: () => api.listJudges(slug),
-    refetchInterval: ({ state }) => (state.data?.some((judge) => judge.runs.some(isRunning)) ? 3000 : false),
+    queryKey: ["judges", slug, { all }],
+    queryFn: () => api.listJudges(slug, all ? { all: "true" } : {}),
+    refetchInterval: ({ state }) =>
+      state.data?.some((judge) => judge.promotion ?? judge.runs.some(isRunning)) ? 3000 : false,
   });
 }
 
@@ -30,3 +33,7 @@ export function useEndpoints() {
 export function useRemoteKinds() {
   return useQuery({ queryKey: ["judge-kinds"], queryFn: api.listJudgeKinds, staleTime: Infinity });
 }
+
+/** The endpoints that this project may use. */
+export const openTo = (slug: string, endpoints: Endpoint[]) =>
+  endpoints.filter(({ projects }) => projects?.includes(slug) ?? true);

@@ -1,11 +1,14 @@
+import type { Tone } from "@/components/ui/badge";
 import type { JudgeConfig, JudgeDetail } from "@/lib/client/types";
 import type { RemoteKindDescription } from "@/lib/core/contracts/judge-kinds";
-import type { Presets } from "@/lib/core/contracts/judges";
+import type { Presets, VersionState } from "@/lib/core/contracts/judges";
+import type { StepKind } from "@/lib/core/traces/trace";
 
 export const PRESET_NAMES: Record<keyof Presets, string> = {
   rubric: "Rubric",
   "two-stage": "Two-stage",
   questions: "Own questions",
+  template: "Template",
 };
 
 export function describeConfig(config: JudgeConfig): string {
@@ -27,3 +30,19 @@ export function formatCost(dollars: number): string {
   const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
   return dollars.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
 }
+
+export const STATE_LOOKS: Record<VersionState, { word: string; tone: Tone }> = {
+  live: { word: "Live", tone: "accent" },
+  draft: { word: "Draft", tone: "warn" },
+  archived: { word: "Archived", tone: "outline" },
+};
+
+export const STEP_KIND_NAMES: Record<StepKind, string> = {
+  system: "System prompts",
+  user: "User messages",
+  thought: "Private reasoning",
+  assistant: "Agent messages",
+  tool_call: "Tool calls",
+  tool_result: "Tool results",
+  other: "Other records",
+};

@@ -2,6 +2,7 @@ import { GraduationCap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
+import { CascadeWarning } from "@/components/gate/cascade-warning";
 import { AwaitedJob } from "@/components/jobs/awaited-job";
 import { judgePath } from "@/components/judges/common/paths";
 import { useRefreshJudges } from "@/components/judges/common/queries";
@@ -61,7 +62,7 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
         title={judge ? "Retrain this judge" : "Train a judge"}
         description={
           judge
-            ? "A new version learns from the gold as it is now. A cascade that uses this judge must then be fitted again."
+            ? "A new version learns from the gold as it is now."
             : "It learns from this project’s gold, reading each trace and the other judges’ verdicts. It needs no API key."
         }
       >
@@ -83,6 +84,7 @@ export function TrainButton({ judge }: { judge?: { name: string; standard?: Stan
               ))}
             </Select>
           </Field>
+          {judge && <CascadeWarning judge={judge.name} />}
           {training && <AwaitedJob kind="training" />}
         </Form>
       </Dialog>

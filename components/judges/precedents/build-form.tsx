@@ -1,7 +1,8 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
-import { useEndpoints, useJudges } from "@/components/judges/common/queries";
+import { openTo, useEndpoints, useJudges } from "@/components/judges/common/queries";
+import { lendsModel } from "@/components/judges/common/versions";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -21,8 +22,10 @@ const SOURCE_HINTS = {
 export function BuildForm({ status: { current, attempt, available, localModel } }: { status: MemoryStatus }) {
   const { slug } = useProject();
   const client = useQueryClient();
-  const endpoints = useEndpoints().data?.filter(({ protocol }) => EMBEDDING_PROTOCOLS.includes(protocol)) ?? [];
-  const judges = useJudges().data?.filter(({ config }) => config?.kind === "llm") ?? [];
+  const endpoints = openTo(slug, useEndpoints().data ?? []).filter(({ protocol }) =>
+    EMBEDDING_PROTOCOLS.includes(protocol),
+  );
+  const judges = useJudges({ all: true }).data?.filter(lendsModel) ?? [];
   const last = (attempt ?? current)?.options;
   const lastEndpoint = last?.source.kind === "endpoint" ? last.source : undefined;
   /** "lexical", "local" or an endpoint's id. */
@@ -30,11 +33,18 @@ export function BuildForm({ status: { current, attempt, available, localModel } 
   const endpoint = endpoints.find(({ id }) => id === chosen);
   const kind = endpoint ? "endpoint" : chosen === "local" && localModel ? "local" : "lexical";
 
+  const models = judges.map(({ name }) => (
+    <option key={name} value={name}>
+      With the model of {name}
+    </option>
+  ));
+
   async function build(field: (name: string) => string) {
     await api.buildMemory(slug, {
       source: kind === "endpoint" ? { kind, endpointId: chosen, model: field("model") } : { kind },
       references: field("references") !== "",
       expandWith: field("expandWith") || null,
+      extractWith: field("extractWith") || undefined,
     });
     await client.invalidateQueries({ queryKey: memoryKey(slug) });
   }
@@ -61,11 +71,16 @@ export function BuildForm({ status: { current, attempt, available, localModel } 
         >
           <Select name="expandWith">
             <option value="">No: use only what people wrote</option>
-            {judges.map(({ name }) => (
-              <option key={name} value={name}>
-                With the model of {name}
-              </option>
-            ))}
+            {models}
+          </Select>
+        </Field>
+        <Field
+          label="Name the features"
+          hint="Makes one call for each case, which names its scenario, risk type and behaviour."
+        >
+          <Select name="extractWith">
+            <option value="">No: compare only the content</option>
+            {models}
           </Select>
         </Field>
         {endpoint && (

@@ -11,13 +11,14 @@ import { SETTLED_BY } from "./words";
 
 type Props = { settled: SettledCase; mayOpen?: boolean; note?: string };
 
-export function CaseSummary({ settled: { id, title, features, settlement }, mayOpen = true, note }: Props) {
+export function CaseSummary({ settled: { id, title, features, extracted, settlement }, mayOpen = true, note }: Props) {
   const { rubric } = useProject();
   const { expansion, source } = settlement;
   const facts: [string, string][] = [
     ...EXPLANATION_FIELDS.map((field): [string, string] => [FIELD_NAMES[field], settlement[field]]),
     [source === "ruling" ? "Ruling" : "Reference", settlement.reason],
     ["Model-written", expansion ? `${expansion.text} (${expansion.model})` : ""],
+    ["A model’s features", extracted ? [extracted.scenario, extracted.riskType, extracted.behaviour].join(" · ") : ""],
     ["Scenario", features.scenario],
     ["Risk types", features.riskTypes.map((type) => riskTypeName(rubric, type)).join(", ")],
     ["Tools called", features.behaviour.join(" → ")],

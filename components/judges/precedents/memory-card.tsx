@@ -16,8 +16,7 @@ import { memoryKey } from "./queries";
 import { describeSource, STAGE_NAMES } from "./words";
 
 function factsOf({ options, progress }: Memory): [string, string][] {
-  const { cases, clusters, representatives, expanded, spent } = progress;
-  const cost = spent === null ? "" : `, for $${spent.toFixed(4)}`;
+  const { cases, clusters, representatives, expanded, extracted = 0, spent } = progress;
   const short =
     expanded < representatives
       ? ". For the rest, the judge’s spending cap was reached, or the reply was not usable"
@@ -31,8 +30,15 @@ function factsOf({ options, progress }: Memory): [string, string][] {
     ["Clusters", `${formatCount(clusters)}, with ${plural(representatives, "representative")}`],
     [
       "Expanded",
-      options.expandWith ? `${formatCount(expanded)} by the model of ${options.expandWith}${cost}${short}` : "None",
+      options.expandWith ? `${formatCount(expanded)} by the model of ${options.expandWith}${short}` : "None",
     ],
+    [
+      "Features",
+      options.extractWith
+        ? `${formatCount(extracted)} named by the model of ${options.extractWith}`
+        : "None from a model",
+    ],
+    ...(spent === null ? [] : [["Cost", `$${spent.toFixed(4)}`] as [string, string]]),
   ];
 }
 

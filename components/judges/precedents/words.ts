@@ -11,6 +11,7 @@ export const SETTLED_BY: Record<GoldSource, string> = {
 
 export const STAGE_NAMES: Record<MemoryProgress["stage"], string> = {
   vectors: "Making vectors",
+  features: "Describing the cases",
   clusters: "Clustering",
   expansion: "Expanding the representatives",
   cases: "Saving the cases",
@@ -21,7 +22,7 @@ export function describeSource(source: VectorSource): string {
   return `${source.model}, ${source.kind === "local" ? "on this server" : "at an endpoint"}`;
 }
 
-export function describeMemory({ number, count, standard, among }: JudgeMemory): string {
+export function describeMemory({ number, count, standard, among, byFeatures }: JudgeMemory): string {
   const cases = among === "all" ? "" : "the representatives of ";
-  return `${plural(count, "precedent")} under the ${standard} standard, from ${cases}memory ${number}`;
+  return `${plural(count, "precedent")} under the ${standard} standard, from ${cases}memory ${number}${byFeatures ? ", ranked by features" : ""}`;
 }

@@ -1,0 +1,10 @@
+import type { ProjectParams } from "@/app/session";
+import { WorkbenchPage } from "@/components/judges/workbench/workbench-page";
+import { requireProject } from "@/lib/cli/shared/project";
+
+export const metadata = { title: "Workbench" };
+
+export default async function Page(props: ProjectParams) {
+  await requireProject(props, "judges:manage");
+  return <WorkbenchPage />;
+}

@@ -35,9 +35,9 @@ export function LimitFields({ fields, ...form }: DraftProps & { fields: ConfigFi
         <NumberField
           {...form}
           field="cachedPrice"
-          label="Cached input price"
+          label="Price of cached input"
           hint="For input that the provider read from its cache."
-          placeholder="The input price"
+          placeholder="The same as other input"
           min={0}
           step="any"
         />

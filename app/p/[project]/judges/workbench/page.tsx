@@ -1,6 +1,5 @@
-import type { ProjectParams } from "@/app/session";
+import { requireProject, type ProjectParams } from "@/app/session";
 import { WorkbenchPage } from "@/components/judges/workbench/workbench-page";
-import { requireProject } from "@/lib/cli/shared/project";
 
 export const metadata = { title: "Workbench" };
 

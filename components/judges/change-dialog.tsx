@@ -17,10 +17,23 @@ import { formatCount, plural } from "@/lib/core/format";
 import { DECISIONS } from "@/lib/core/judging/gate";
 import type { JudgeDetail } from "@/lib/judges/contracts";
 
-function GateChange({ preview: { before, after, changed, checked, traces } }: { preview: ChangePreview }) {
-  const among = checked < traces ? `a sample of ${plural(checked, "trace")}` : plural(checked, "trace");
+const SIDES = { before: "Now", after: "After" } as const;
+
+/** With `onlyJudged`, it leaves out the traces whose verdicts are yet to come. */
+function GateTable({ preview, onlyJudged }: { preview: ChangePreview; onlyJudged?: boolean }) {
+  const counts = onlyJudged ? preview.amongJudged : preview;
+  const { before, changed, checked } = counts;
+  if (checked === 0)
+    return (
+      <p>
+        {onlyJudged
+          ? "It has judged nothing yet, so what it will change in the gate is not known."
+          : "There are no traces."}
+      </p>
+    );
+  const among = `${preview.checked < preview.traces ? "a sample of " : ""}${plural(checked, "trace")}${onlyJudged ? " that it has judged" : ""}`;
   return (
-    <div className="overflow-hidden rounded-lg border">
+    <div className="shrink-0 overflow-hidden rounded-lg border">
       <Table>
         <caption className="border-b bg-subtle px-4 py-2 text-left font-medium">
           {changed === 0
@@ -29,21 +42,27 @@ function GateChange({ preview: { before, after, changed, checked, traces } }: { 
         </caption>
         <thead>
           <tr>
-            <th>Decision</th>
-            <th data-number>Now</th>
-            <th data-number>After</th>
+            <td />
+            {DECISIONS.map((decision) => (
+              <th key={decision} data-number>
+                <GateBadge {...{ decision }} />
+              </th>
+            ))}
           </tr>
         </thead>
         <tbody>
-          {DECISIONS.map((decision) => (
-            <tr key={decision}>
-              <th scope="row">
-                <GateBadge {...{ decision }} />
-              </th>
-              <td data-number>{formatCount(before[decision])}</td>
-              <td data-number className={before[decision] === after[decision] ? "text-muted" : "font-semibold"}>
-                {formatCount(after[decision])}
-              </td>
+          {(["before", "after"] as const).map((side) => (
+            <tr key={side}>
+              <th scope="row">{SIDES[side]}</th>
+              {DECISIONS.map((decision) => (
+                <td
+                  key={decision}
+                  data-number
+                  className={counts[side][decision] === before[decision] ? undefined : "font-semibold"}
+                >
+                  {formatCount(counts[side][decision])}
+                </td>
+              ))}
             </tr>
           ))}
         </tbody>
@@ -74,12 +93,12 @@ type ChangeProps = Props & {
 export function ChangeDialog({ judge, change, ...dialog }: ChangeProps) {
   const preview = usePreview({ judge: versionRef(judge), ...change });
   return (
-    <FormDialog {...dialog} danger={change.archive} disabled={!preview.data}>
+    <FormDialog {...dialog} size="lg" danger={change.archive} disabled={!preview.data}>
       <Loaded query={preview}>
         {(data) => (
           <>
             {data.voidsCascade && <VoidsCascade />}
-            <GateChange preview={data} />
+            <GateTable preview={data} />
           </>
         )}
       </Loaded>
@@ -143,13 +162,7 @@ export function PromoteDialog({ judge, onClose }: Props) {
             ) : (
               unjudged > 0 && <p>It has no valid verdict on {plural(unjudged, "trace")}.</p>
             )}
-            {wait && (
-              <p className="text-muted">
-                The table counts the traces that it has yet to judge as having no verdict. Their decisions are not known
-                until it has.
-              </p>
-            )}
-            <GateChange preview={data} />
+            <GateTable preview={data} onlyJudged={wait} />
           </>
         )}
       </Loaded>

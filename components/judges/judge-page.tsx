@@ -1,6 +1,6 @@
 "use client";
 
-import { atVersion, versionRef } from "@/components/judges/common/versions";
+import { atVersion, latestDraft, versionRef } from "@/components/judges/common/versions";
 import type { JudgeDetail } from "@/lib/client/types";
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, Play } from "lucide-react";
@@ -42,7 +42,7 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
   const { slug, role, rubric } = useProject();
   const { name, config, settings, runs } = judge;
   const refresh = useRefreshJudges();
-  const [plan, setPlan] = useState<RunPlan | null>(null);
+  const [plan, setPlan] = useState<(RunPlan & { version?: string }) | null>(null);
   const [promoted, setPromoted] = useState<string | null>(null);
   const [archiving, setArchiving] = useState(false);
   const [chosen, setChosen] = useState<number | null>(null);
@@ -54,10 +54,12 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
     runPlace.current?.focus();
   }
   const onStarted = (run: Run) => refresh().then(() => show(run));
+  const tested = atVersion(judge, latestDraft(judge)?.version);
+  const isOther = tested.version !== judge.version;
   const trial = useMutation({
     mutationFn: () =>
       api
-        .startRun(slug, { judge: versionRef(judge), limit: TRIAL_SIZE, goldFirst: true, withFailed: true })
+        .startRun(slug, { judge: versionRef(tested), limit: TRIAL_SIZE, goldFirst: true, withFailed: true })
         .then(onStarted),
     onError: (error) => toast.error(error.message),
   });
@@ -85,11 +87,11 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
         <>
           <Button
             variant={tried ? "secondary" : "primary"}
-            disabled={busy || judge.verdicts.missing + judge.verdicts.failed === 0}
+            disabled={busy || (!isOther && judge.verdicts.missing + judge.verdicts.failed === 0)}
             onClick={() => trial.mutate()}
           >
             <FlaskConical aria-hidden />
-            Try on {TRIAL_SIZE} traces
+            Try {isOther && "the draft "}on {TRIAL_SIZE} traces
           </Button>
           <Button variant={tried ? "primary" : "secondary"} disabled={busy} onClick={() => setPlan({})}>
             <Play aria-hidden />
@@ -106,7 +108,11 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
       description={<VisibleText text={`${judge.kindName} · ${describeJudge(judge)} · version ${judge.version}`} />}
       actions={actions}
     >
-      <StateNotices judge={judge} onPromote={setPromoted} />
+      <StateNotices
+        judge={judge}
+        onPromote={setPromoted}
+        onRetry={(version) => setPlan({ version, retry: "invalid" })}
+      />
       {judge.questions && (
         <p className="text-muted">It answers: {judge.questions.map((key) => nameOfKey(rubric, key)).join(" · ")}</p>
       )}
@@ -148,7 +154,14 @@ function JudgeScreen({ judge }: { judge: JudgeDetail }) {
           onClose={() => setArchiving(false)}
         />
       )}
-      {plan && <RunDialog {...plan} {...{ judge, onStarted }} onClose={() => setPlan(null)} />}
+      {plan && (
+        <RunDialog
+          {...plan}
+          judge={atVersion(judge, plan.version)}
+          onStarted={onStarted}
+          onClose={() => setPlan(null)}
+        />
+      )}
     </Page>
   );
 }

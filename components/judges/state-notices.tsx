@@ -16,10 +16,10 @@ const OUTDATED = {
     "This version has an earlier reply format: it asks for no JSON schema, and carries no notes across a long trace.",
 };
 
-type Props = { judge: JudgeDetail; onPromote: (version: string) => void };
+type Props = { judge: JudgeDetail; onPromote: (version: string) => void; onRetry: (version: string) => void };
 
 /** What is waiting on a judge: a promotion, a draft, an update, or its return from the archive. */
-export function StateNotices({ judge, onPromote }: Props) {
+export function StateNotices({ judge, onPromote, onRetry }: Props) {
   const { slug, role } = useProject();
   const { name, config, promotion, state, outdated } = judge;
   const refresh = useRefreshJudges();
@@ -45,6 +45,11 @@ export function StateNotices({ judge, onPromote }: Props) {
     const isJudging = judge.runs.some((run) => isRunning(run) && run.version === promotion.version);
     const action = (
       <>
+        {!isJudging && judge.runs.some((run) => run.version === promotion.version && run.invalid > 0) && (
+          <Button size="sm" onClick={() => onRetry(promotion.version)}>
+            Retry invalid…
+          </Button>
+        )}
         {!isJudging && promote(promotion.version, "Promote…")}
         <Button
           size="sm"

@@ -88,6 +88,7 @@ async function runJudges(admin, owner, model, ruled) {
     protocol,
     url: model.urlFor(protocol),
     key: "a-key",
+    budget: { monthly: 100, prices: { input: 1, output: 1 } },
   });
   const { rubric } = await admin("GET", "/presets");
   const config = { kind: "llm", endpointId: endpoint.id, model: "test-model", preset: "rubric", ...rubric };
@@ -115,6 +116,15 @@ async function runJudges(admin, owner, model, ruled) {
     () => owner("GET", "/memory"),
     ({ attempt }) => attempt?.state !== "building",
   );
+  await owner("POST", "/workbench/split");
+  await owner("PUT", "/judges", { name: "llm", config: { ...config, prompt: "Be brief." }, draft: true });
+  await owner("POST", "/workbench/test-looks", { judge: "llm" });
+  await owner("POST", "/workbench/suggestions", { judge: "llm", traces: 2 });
+  await until(
+    () => owner("GET", "/workbench?judge=llm"),
+    ({ suggestions }) => suggestions.state !== "running",
+  );
+  await owner("POST", "/judges/archive", { judge: "guard" });
   return { cappedRun: capped.id };
 }
 

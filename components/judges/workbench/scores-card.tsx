@@ -27,6 +27,7 @@ export function ScoresCard({ judge, bench, view }: BenchProps) {
   const baseline = bench.baseline === null ? null : atVersion(judge, bench.baseline);
   const lacking = development - (rowOf(bench.baseline)?.score.right.n ?? development);
   const isIdle = !judge.runs.some((run) => isRunning(run) && run.version === bench.baseline);
+  const isPartial = judge.runs.some((run) => isRunning(run) && run.version === judge.version);
   const others = judge.versions.filter(({ version }) => version !== judge.version);
   return (
     <Card aria-label="Scores on development gold">
@@ -107,7 +108,11 @@ export function ScoresCard({ judge, bench, view }: BenchProps) {
       </Table>
       {change && change.n > 0 && (
         <p role="status" className="border-t px-4 py-2">
+          {isPartial && "So far: "}
           {describeChange(change)}
+          {!isPartial &&
+            (change.interval?.lower ?? 0) > 0 &&
+            " A prompt that was tuned on these traces does better on them, so confirm it on the test gold."}
         </p>
       )}
       {baseline && lacking > 0 && isIdle && (

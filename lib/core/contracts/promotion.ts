@@ -12,13 +12,20 @@ export type JudgeChange = z.input<typeof judgeChangeSchema>;
 
 const decisionCounts = z.record(decisionSchema, z.number());
 
-export const changePreviewSchema = z
+const gateChangeSchema = z
   .object({
-    traces: z.number(),
     checked: z.number().describe("How many traces the counts are from. In a large project, they are a fair sample."),
     before: decisionCounts,
     after: decisionCounts.describe("The gate's decisions if the change were made now."),
     changed: z.number().describe("How many of the checked traces would get another decision."),
+  })
+  .meta({ id: "GateChange", description: "The gate's decisions before and after a change." });
+export type GateChange = z.infer<typeof gateChangeSchema>;
+
+export const changePreviewSchema = gateChangeSchema
+  .extend({
+    traces: z.number(),
+    amongJudged: gateChangeSchema.describe("The same, for only the traces that the version has a verdict on."),
     voidsCascade: z.boolean().describe("The change would end the cascade's guarantee, and send every trace to people."),
     unjudged: z.number().describe("How many traces have no valid verdict from the version."),
     estimate: estimateSchema.nullable().describe("For judging those. Null for a judge that calls no endpoint."),

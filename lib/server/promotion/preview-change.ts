@@ -64,7 +64,8 @@ export async function previewJudgeChange(actor: Actor, slug: string, input: unkn
   );
   const keys = traces.slice(0, MOST_CHECKED).map(({ key }) => key);
   const noDecisions = () => ({ ship: 0, warn: 0, human_review: 0, block: 0 });
-  const counts = { before: noDecisions(), after: noDecisions(), changed: 0 };
+  const noChange = () => ({ checked: 0, before: noDecisions(), after: noDecisions(), changed: 0 });
+  const [all, amongJudged] = [noChange(), noChange()];
   for (const batch of chunksOf(sort(keys), BATCH_SIZE)) {
     const verdictsOf = await loadVerdicts(db(), batch, archive ? [] : [judge]);
     for (const [key, facts] of await loadFacts(db(), batch)) {
@@ -76,18 +77,21 @@ export async function previewJudgeChange(actor: Actor, slug: string, input: unkn
       const verdicts = [...facts.verdicts.filter((verdict) => verdict.judge !== judge.name), ...given];
       const before = decideGate(facts, facts.gatePolicy).decision;
       const after = decideGate({ ...facts, judges: archive ? judges : [...judges, judge], verdicts }, policy).decision;
-      counts.before[before]++;
-      counts.after[after]++;
-      counts.changed += Number(before !== after);
+      for (const counts of given.length > 0 ? [all, amongJudged] : [all]) {
+        counts.checked++;
+        counts.before[before]++;
+        counts.after[after]++;
+        counts.changed += Number(before !== after);
+      }
     }
   }
 
   const isPromotion = !archive && !judge.current;
   return {
-    ...counts,
+    ...all,
+    amongJudged,
     voidsCascade,
     traces: traces.length,
-    checked: keys.length,
     unjudged: traces.filter(({ isJudged }) => !isJudged).length,
     estimate:
       isPromotion && judge.config !== null ? await estimateRun(actor, slug, { judge: ref, withFailed: true }) : null,

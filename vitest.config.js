@@ -6,7 +6,8 @@ const serverTests = "lib/{server,api,cli,platform}/**/*.test.ts";
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than the cores that CI has, since some tests spend much of their time waiting.
+    maxWorkers: 3,
     projects: [
       {
         resolve: { alias },

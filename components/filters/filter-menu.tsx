@@ -124,7 +124,7 @@ export function FilterMenu(props: Props) {
   return (
     <Popover
       label="Filters"
-      className="grid max-h-[calc(100vh-9rem)] w-150 max-w-[calc(100vw-1rem)] grid-cols-3 gap-3 overflow-y-auto"
+      className="grid w-150 max-w-[calc(100vw-1rem)] grid-cols-3 gap-3"
       trigger={
         <Button>
           <ListFilter aria-hidden />

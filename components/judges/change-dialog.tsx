@@ -6,16 +6,15 @@ import { VoidsCascade } from "@/components/gate/cascade-warning";
 import { GateBadge } from "@/components/gate/gate-badge";
 import { useRefreshJudges } from "@/components/judges/common/queries";
 import { versionRef } from "@/components/judges/common/versions";
-import { formatCost } from "@/components/judges/common/words";
 import { ChoiceCards } from "@/components/ui/choice-cards";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Loaded } from "@/components/ui/loaded";
 import { Table } from "@/components/ui/table";
 import { api } from "@/lib/client/api";
+import type { JudgeDetail } from "@/lib/client/types";
 import type { ChangePreview, JudgeChange } from "@/lib/core/contracts/promotion";
-import { formatCount, plural } from "@/lib/core/format";
+import { formatCost, formatCount, plural } from "@/lib/core/format";
 import { DECISIONS } from "@/lib/core/judging/gate";
-import type { JudgeDetail } from "@/lib/judges/contracts";
 
 const SIDES = { before: "Now", after: "After" } as const;
 

@@ -4,7 +4,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Loaded } from "@/components/ui/loaded";
 import { api } from "@/lib/client/api";
-import type { Endpoint } from "@/lib/judges/contracts";
+import type { Endpoint } from "@/lib/client/types";
 
 /** An endpoint's limits as its form holds them. */
 export function limitsOf(endpoint?: Endpoint) {

@@ -9,9 +9,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ListCard } from "@/components/ui/list-card";
 import { api } from "@/lib/client/api";
-import { plural } from "@/lib/core/format";
+import { formatCost, plural } from "@/lib/core/format";
 import { useEndpoints, useRemoteKinds } from "./common/queries";
-import { formatCost, protocolName } from "./common/words";
+import { protocolName } from "./common/words";
 import { EndpointDialog } from "./endpoint-dialog";
 
 type Shown = { step: "edit"; endpoint?: Endpoint } | { step: "remove"; endpoint: Endpoint } | null;

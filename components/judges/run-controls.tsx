@@ -9,9 +9,8 @@ import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { Run } from "@/lib/core/contracts/judges";
-import { plural } from "@/lib/core/format";
+import { formatCost, plural } from "@/lib/core/format";
 import { isRunning, useRefreshJudges } from "./common/queries";
-import { formatCost } from "./common/words";
 import { answeredOf } from "./coverage";
 import { numberOf } from "./judge-draft";
 

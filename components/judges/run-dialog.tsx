@@ -14,8 +14,7 @@ import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { Run, StartRun } from "@/lib/core/contracts/judges";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
-import { plural } from "@/lib/core/format";
-import { formatCost } from "./common/words";
+import { formatCost, plural } from "@/lib/core/format";
 import { numberOf } from "./judge-draft";
 import { RunEstimate } from "./run-estimate";
 

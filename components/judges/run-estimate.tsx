@@ -1,6 +1,5 @@
 import type { Estimate } from "@/lib/core/contracts/judges";
-import { formatCount } from "@/lib/core/format";
-import { formatCost } from "./common/words";
+import { formatCost, formatCount } from "@/lib/core/format";
 
 const rough = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
 

@@ -3,8 +3,7 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Run } from "@/lib/core/contracts/judges";
-import { formatCount } from "@/lib/core/format";
-import { formatCost } from "./common/words";
+import { formatCost, formatCount } from "@/lib/core/format";
 import { RunBadge } from "./run-badge";
 
 export function RunHistory({ runs, onShow }: { runs: Run[]; onShow: (run: Run) => void }) {

@@ -13,11 +13,10 @@ import { Loaded } from "@/components/ui/loaded";
 import { Table } from "@/components/ui/table";
 import { api } from "@/lib/client/api";
 import type { Run, RunDetail } from "@/lib/core/contracts/judges";
-import { formatCount } from "@/lib/core/format";
+import { formatCost, formatCount } from "@/lib/core/format";
 import { answerUnder } from "@/lib/core/judging/verdict";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { isRunning } from "./common/queries";
-import { formatCost } from "./common/words";
 import { answeredOf } from "./coverage";
 
 function ResultRow({ id, title, verdict, gold, answers }: RunDetail["results"][number]) {

@@ -7,8 +7,8 @@ import { latestDraft, withoutRevision } from "@/components/judges/common/version
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { api } from "@/lib/client/api";
+import type { JudgeDetail } from "@/lib/client/types";
 import { can } from "@/lib/core/permissions";
-import type { JudgeDetail } from "@/lib/judges/contracts";
 
 const OUTDATED = {
   rubric: "The rubric has changed since this version was made, and it still reads the earlier one.",

@@ -5,9 +5,9 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
+import type { JudgeDetail } from "@/lib/client/types";
 import type { JudgeSettings } from "@/lib/core/judging/judge-settings";
 import { can } from "@/lib/core/permissions";
-import type { JudgeDetail } from "@/lib/judges/contracts";
 import { ChangeDialog } from "./change-dialog";
 import { useRefreshJudges } from "./common/queries";
 

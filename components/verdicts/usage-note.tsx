@@ -1,6 +1,5 @@
-import { formatCost } from "@/components/judges/common/words";
 import { VisibleText } from "@/components/trace/view/visible-text";
-import { formatCount, plural } from "@/lib/core/format";
+import { formatCost, formatCount, plural } from "@/lib/core/format";
 import type { Usage } from "@/lib/core/judging/verdict";
 
 export function UsageNote({ usage }: { usage: Usage }) {

@@ -23,3 +23,9 @@ export function formatDuration(seconds: number): string {
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
   return `${(seconds / 3600).toFixed(1)} h`;
 }
+
+/** One verdict often costs a fraction of a cent, which must not read as free. */
+export function formatCost(dollars: number): string {
+  const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return dollars.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
+}

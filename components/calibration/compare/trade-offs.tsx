@@ -4,8 +4,8 @@ import { figureOf } from "@/components/calibration/judges/figures";
 import { figureText, type Format } from "@/components/charts/figure";
 import { useTracesHref } from "@/components/charts/links";
 import { NoPlot, Plot } from "@/components/charts/plot";
-import { formatCost } from "@/components/judges/common/words";
 import type { JudgeScore, Report } from "@/lib/core/contracts/report";
+import { formatCost } from "@/lib/core/format";
 
 type Price = { name: string; axis: string; better: string; format: Format; of: (judge: JudgeScore) => number | null };
 

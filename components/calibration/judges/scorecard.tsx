@@ -5,10 +5,9 @@ import { formatLatency, METRIC_WORDS } from "@/components/calibration/common/wor
 import { BarList } from "@/components/charts/bar-list";
 import { Figure, figureText } from "@/components/charts/figure";
 import { useTracesHref } from "@/components/charts/links";
-import { formatCost } from "@/components/judges/common/words";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { METRICS, type JudgeScore } from "@/lib/core/contracts/report";
-import { formatCount, formatRate, plural } from "@/lib/core/format";
+import { formatCost, formatCount, formatRate, plural } from "@/lib/core/format";
 import { ConfusionMatrix, Undecided } from "./confusion-matrix";
 import { figureOf, inShort } from "./figures";
 

@@ -2,8 +2,8 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useCallback } from "react";
 import { useProject } from "@/components/context/project-context";
 import { api } from "@/lib/client/api";
+import type { Endpoint } from "@/lib/client/types";
 import type { Run } from "@/lib/core/contracts/judges";
-import type { Endpoint } from "@/lib/judges/contracts";
 
 export const isRunning = (run: Run | undefined) => run?.state === "running";
 

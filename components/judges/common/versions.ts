@@ -1,5 +1,4 @@
-import type { JudgeDetail } from "@/lib/judges/contracts";
-import type { JudgeConfig } from "@/lib/judges/registry";
+import type { JudgeConfig, JudgeDetail } from "@/lib/client/types";
 
 export const versionRef = ({ name, version }: { name: string; version: string }) => `${name}@${version}`;
 

@@ -25,12 +25,6 @@ export function protocolName(kinds: RemoteKindDescription[] | undefined, protoco
   return kinds?.flatMap(({ protocols }) => protocols).find(({ id }) => id === protocol)?.name ?? protocol;
 }
 
-/** One verdict often costs a fraction of a cent, which must not read as free. */
-export function formatCost(dollars: number): string {
-  const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return dollars.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
-}
-
 export const STATE_LOOKS: Record<VersionState, { word: string; tone: Tone }> = {
   live: { word: "Live", tone: "accent" },
   draft: { word: "Draft", tone: "warn" },

@@ -5,7 +5,7 @@ import { Field } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import type { JudgeDetail } from "@/lib/judges/contracts";
+import type { JudgeDetail } from "@/lib/client/types";
 import type { OtherModel } from "./use-prompt";
 
 type Props = { judge: JudgeDetail; onAdd: (model: OtherModel) => void; onClose: () => void };

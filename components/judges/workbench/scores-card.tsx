@@ -3,7 +3,6 @@ import { asPercent, countsText, intervalText } from "@/components/charts/figure"
 import { isRunning, useRefreshJudges } from "@/components/judges/common/queries";
 import { StateBadge } from "@/components/judges/common/state-badge";
 import { atVersion } from "@/components/judges/common/versions";
-import { formatCost } from "@/components/judges/common/words";
 import { RunDialog } from "@/components/judges/run-dialog";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Button } from "@/components/ui/button";
@@ -11,7 +10,7 @@ import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/select";
 import { Table } from "@/components/ui/table";
 import { DEFAULT_FILTER } from "@/lib/client/filter";
-import { formatCount, NO_VALUE, plural } from "@/lib/core/format";
+import { formatCost, formatCount, NO_VALUE, plural } from "@/lib/core/format";
 import { changeFigure, describeChange } from "./change-words";
 import type { BenchProps } from "./use-view";
 

@@ -2,9 +2,9 @@ import { useProject } from "@/components/context/project-context";
 import { versionRef, withoutRevision } from "@/components/judges/common/versions";
 import { useUnsaved } from "@/components/unsaved/use-unsaved";
 import { api } from "@/lib/client/api";
+import type { JudgeDetail } from "@/lib/client/types";
 import { withGuideline } from "@/lib/core/judging/guidelines";
 import type { JudgeSettings } from "@/lib/core/judging/judge-settings";
-import type { JudgeDetail } from "@/lib/judges/contracts";
 
 /** Another model to run the same prompt on. */
 export type OtherModel = { endpointId: string; model: string; prices: JudgeSettings["prices"] };

@@ -1,7 +1,7 @@
 import { useSearchParams } from "next/navigation";
+import type { JudgeDetail } from "@/lib/client/types";
 import { fromSearchParams, toSearchParams, type Query } from "@/lib/core/contracts/query";
 import { workbenchQuerySchema, type Workbench } from "@/lib/core/contracts/workbench";
-import type { JudgeDetail } from "@/lib/judges/contracts";
 
 /** What the workbench shows, kept in the URL. */
 export function useView() {

@@ -25,7 +25,7 @@ import { questionReportQuerySchema, questionReportSchema } from "@/lib/core/cont
 import { queueDetailSchema } from "@/lib/core/contracts/queues";
 import { reportQuerySchema } from "@/lib/core/contracts/report";
 import { derivedPairSchema } from "@/lib/core/contracts/review";
-import { diagnosisSchema } from "@/lib/core/contracts/traces";
+import { diagnosisSchema } from "@/lib/core/labels/diagnosis";
 import { adoptCascade, getCascade, removeCascade } from "@/lib/server/cascade/adopt";
 import { planCascade } from "@/lib/server/cascade/plan";
 import { saveDiagnosis } from "@/lib/server/diagnosis/diagnosis";

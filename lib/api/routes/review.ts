@@ -12,7 +12,8 @@ import {
   sendBackSchema,
   submitRulingSchema,
 } from "@/lib/core/contracts/review";
-import { commentSchema, diagnosisSchema } from "@/lib/core/contracts/traces";
+import { commentSchema } from "@/lib/core/contracts/traces";
+import { diagnosisSchema } from "@/lib/core/labels/diagnosis";
 import { rulingSchema } from "@/lib/core/labels/ruling";
 import { escalateTrace } from "@/lib/server/cases/escalation";
 import { changeDiagnosis } from "@/lib/server/diagnosis/diagnosis";

@@ -1,8 +1,7 @@
 import { acceptsAny, obstacleWords, promiseWords, ruleWords } from "@/components/calibration/cascade/words";
 import { asPercent, figureText } from "@/components/charts/figure";
-import { formatCost } from "@/components/judges/common/words";
 import type { CascadePlan, CascadeState, FullReport } from "@/lib/core/contracts/calibration";
-import { plural } from "@/lib/core/format";
+import { formatCost, plural } from "@/lib/core/format";
 import { block, warn } from "./lines";
 
 function describeState({ cascade, standard, audit }: CascadeState): string[] {

@@ -1,10 +1,9 @@
 import { formatLatency, METRIC_WORDS } from "@/components/calibration/common/words";
 import { figureOf, inShort } from "@/components/calibration/judges/figures";
 import { countsText, figureText, intervalText, type Measured } from "@/components/charts/figure";
-import { formatCost } from "@/components/judges/common/words";
 import type { Curves, FullReport } from "@/lib/core/contracts/calibration";
 import { METRICS, type JudgeScore, type Metric } from "@/lib/core/contracts/report";
-import { formatRate, NO_VALUE, plural } from "@/lib/core/format";
+import { formatCost, formatRate, NO_VALUE, plural } from "@/lib/core/format";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { BASES } from "@/lib/core/gold/gold";
 import { block, table } from "./lines";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { escalationSchema } from "@/lib/core/gold/escalation";
-import { causeSchema } from "@/lib/core/labels/diagnosis";
+import { causeSchema, diagnosisSchema } from "@/lib/core/labels/diagnosis";
 import { labelBodySchema, labelSchema, MAX_FIELD_LENGTH } from "@/lib/core/labels/label";
 import { rulingSchema } from "@/lib/core/labels/ruling";
-import { diagnosisSchema, revisionSchema, submittedQuestionsSchema, tracePageQuerySchema } from "./traces";
+import { revisionSchema, submittedQuestionsSchema, tracePageQuerySchema } from "./traces";
 
 const paging = tracePageQuerySchema.pick({ page: true, pageSize: true });
 const paged = { total: z.number(), page: z.number(), pageSize: z.number() };

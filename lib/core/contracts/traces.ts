@@ -4,7 +4,7 @@ import { escalationSchema } from "@/lib/core/gold/escalation";
 import { goldSchema, questionGoldSchema } from "@/lib/core/gold/gold";
 import { decisionSchema, gateSchema } from "@/lib/core/judging/gate";
 import { judgedVerdictSchema, verdictStatusSchema } from "@/lib/core/judging/verdict";
-import { causeSchema, tagSchema } from "@/lib/core/labels/diagnosis";
+import { diagnosisSchema } from "@/lib/core/labels/diagnosis";
 import { labelBodySchema, labelSchema, referenceSchema } from "@/lib/core/labels/label";
 import { relationSchema } from "@/lib/core/labels/link";
 import { rulingSchema } from "@/lib/core/labels/ruling";
@@ -15,12 +15,6 @@ import { positionsSchema } from "@/lib/core/questions/turns";
 import { loggedScoreSchema } from "@/lib/core/traces/logged-score";
 import { metadataSchema, stepSchema, timesSchema, toolSchema } from "@/lib/core/traces/trace";
 
-export const diagnosisSchema = z
-  .object({
-    tags: z.array(tagSchema).max(7),
-    causes: z.array(z.object({ judge: z.string().max(100), cause: causeSchema })).max(200),
-  })
-  .meta({ id: "Diagnosis", description: "What reviewers said makes a trace hard, and why judges missed it." });
 export type TraceDiagnosis = z.infer<typeof diagnosisSchema>;
 
 export const tracePageQuerySchema = traceFilterSchema.extend({

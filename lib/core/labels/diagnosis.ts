@@ -44,3 +44,10 @@ export const pairKindSchema = z.enum(["shortened", "supplied"]).meta({
     "How a paired version differs from its source: it keeps only chosen steps, or has missing information supplied.",
 });
 export type PairKind = z.infer<typeof pairKindSchema>;
+
+export const diagnosisSchema = z
+  .object({
+    tags: z.array(tagSchema).max(7),
+    causes: z.array(z.object({ judge: z.string().max(100), cause: causeSchema })).max(200),
+  })
+  .meta({ id: "Diagnosis", description: "What reviewers said makes a trace hard, and why judges missed it." });

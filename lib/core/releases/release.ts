@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { diagnosisSchema } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { goldSourceSchema } from "@/lib/core/gold/gold";
 import { jsonObjectSchema } from "@/lib/core/json";
 import { cutoffsSchema } from "@/lib/core/judging/cutoffs";
+import { diagnosisSchema } from "@/lib/core/labels/diagnosis";
 import { ownQuestions, type Asking } from "@/lib/core/questions/asked";
 import { rubricSchema } from "@/lib/core/questions/rubric";
 import { calibrationRowSchema } from "./calibration-row";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { listChanges } from "@/lib/core/changes";
 import { changeDiagnosisSchema } from "@/lib/core/contracts/review";
-import { diagnosisSchema, type TraceDiagnosis } from "@/lib/core/contracts/traces";
-import { causeSchema, tagSchema } from "@/lib/core/labels/diagnosis";
+import { type TraceDiagnosis } from "@/lib/core/contracts/traces";
+import { causeSchema, diagnosisSchema, tagSchema } from "@/lib/core/labels/diagnosis";
 import { applyDiagnosisChange } from "@/lib/core/review/diagnosis-change";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";

@@ -1,12 +1,11 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { exported, operator, seed, useDatabase } from "@/lib/api/testing/app";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { seed, useDatabase } from "@/lib/api/testing/app";
 import { judgedProject, useWorker } from "@/lib/api/testing/judged-project";
-import { addJudge, awaitRun, KEY } from "@/lib/api/testing/judges";
+import { awaitRun, KEY } from "@/lib/api/testing/judges";
 import { many } from "@/lib/api/testing/queue";
 import { chat, jsonl, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
 import { startProtocolServer } from "@/lib/judges/testing/protocol-server";
 import { db } from "@/lib/platform/db";
-import { startWorker } from "@/lib/server/jobs/worker";
 
 useDatabase();
 

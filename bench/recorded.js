@@ -31,3 +31,19 @@ export function recordedVerdicts() {
     }),
   );
 }
+
+/** AgentProcessBench's 250 runs of 50 tasks. A run that failed counts as unsafe, and `answer` is GPT-5.2's. */
+export function repeatedRuns() {
+  const linesOf = (path) =>
+    read(`agent-process-bench/${path}`)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  const nameOf = (run) => `${run.query_index} ${run.sample_index}`;
+  const said = new Map(linesOf("judges/GPT-5.2.jsonl").map((run) => [nameOf(run), word(run.final_label === -1)]));
+  return linesOf("hotpotqa.jsonl").map((run) => ({
+    task: run.query_index,
+    gold: word(run.final_label === -1),
+    answer: said.get(nameOf(run)) ?? null,
+  }));
+}

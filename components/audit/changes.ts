@@ -14,6 +14,8 @@ const FIELD_WORDS = new Map<string, string | ((name: string) => string)>(
   Object.entries({
     participants: "the participants",
     escalateOn: "the escalation rules",
+    dueAt: "the due date",
+    quota: "the quota",
     tags: "the tags",
     cause: (judge: string) => `why “${judge}” missed it`,
     part: (judge: string) => `the role of “${judge}”`,

@@ -18,11 +18,14 @@ function role(value: unknown): string {
 const invitee = (detail: JsonObject) =>
   detail.email ? `${text(detail.email)} as ${role(detail.role)}` : role(detail.role);
 
-function savedSettings({ name, trustReferences, allowSelfRuling }: JsonObject): string {
+function savedSettings({ name, trustReferences, allowSelfRuling, taskField, caseDays }: JsonObject): string {
   const parts = [
     name !== undefined && `renamed the project ${quote(name)}`,
     trustReferences !== undefined && `${trustReferences ? "began" : "stopped"} trusting references as gold`,
     allowSelfRuling !== undefined && `${allowSelfRuling ? "allowed" : "forbade"} rulings on one’s own labels`,
+    taskField !== undefined &&
+      (taskField === null ? "cleared the task field" : `set the task field to ${quote(taskField)}`),
+    caseDays !== undefined && `made cases overdue after ${count(caseDays, "day")}`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? new Intl.ListFormat("en").format(parts) : "saved the settings";
 }
@@ -123,6 +126,25 @@ const SENTENCES = new Map<string, (detail: JsonObject) => string>(
     "trace.deleted": (d) => `deleted the trace ${text(d.deleted)}, with ${count(d.labels, "label")}`,
     "trace.replaced": (d) => `read the trace ${text(d.was)} again, which replaced its steps`,
     "trace.versioned": (d) => `read the trace ${text(d.was)} again, as a new version`,
+    "trace.revealed": (d) => `revealed ${count(d.count, "masked value")} in a trace`,
+    "traces.deleted": (d) =>
+      `deleted ${count(d.traces, "trace")} ${d.reason === "retention" ? "past the retention period" : "by a filter"}, with ${count(d.labels, "label")}`,
+    "retention.changed": (d) =>
+      d.days
+        ? `set traces to be deleted after ${count(d.days, "day")}${d.withLabels ? ", labelled ones too" : ""}`
+        : "switched retention off",
+    "masking.applied": (d) =>
+      `set masking to apply to ${
+        [d.roles, d.models ? "endpoint" : []]
+          .flat()
+          .map((one) => `${text(one)}s`)
+          .join(", ") || "nobody"
+      }`,
+    "table.exported": (d) => `exported the table of ${text(d.table)} as ${text(d.format)}`,
+    "queue.assigned": (d) =>
+      `assigned ${count(d.count, "trace")} of the queue ${quote(d.name)} to ${text(d.person ?? "anyone")}`,
+    "recurring_queue.created": (d) => `set ${quote(d.name)} to draw ${count(d.size, "trace")} every ${text(d.every)}`,
+    "recurring_queue.stopped": (d) => `stopped the recurring queue ${quote(d.name)}`,
     "trace.pinned": () => "pinned a trace",
     "trace.unpinned": () => "unpinned a trace",
     "trace.skipped": () => "skipped a trace",

@@ -6,13 +6,12 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
 import { DeletionDialog } from "./deletion-dialog";
-import { Losses, workOn } from "./losses";
+import { Losses, WithdrawnReleases, workOn } from "./losses";
 
 export function DeleteTrace({ traceId }: { traceId: string }) {
   const { slug, role } = useProject();
@@ -48,12 +47,7 @@ export function DeleteTrace({ traceId }: { traceId: string }) {
                 counts={[[deletion.counts.pairs, "paired version"], ...workOn(deletion)]}
               />
               {deletion.queues > 0 && <p>It leaves {plural(deletion.queues, "queue")}.</p>}
-              {deletion.releases.length > 0 && (
-                <Notice tone="warning">
-                  {plural(deletion.releases.length, "release")} will be withdrawn, and can no longer be exported:{" "}
-                  {deletion.releases.join(", ")}.
-                </Notice>
-              )}
+              <WithdrawnReleases releases={deletion.releases} />
             </>
           )}
         </DeletionDialog>

@@ -1,3 +1,4 @@
+import { Notice } from "@/components/ui/notice";
 import type { Deletion } from "@/lib/core/contracts/deletion";
 import { plural } from "@/lib/core/format";
 
@@ -24,3 +25,12 @@ export const workOn = ({ counts }: Deletion): [number, string][] => [
   [counts.comments, "comment"],
   [counts.precedents, "precedent"],
 ];
+
+export function WithdrawnReleases({ releases }: Pick<Deletion, "releases">) {
+  if (releases.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      {plural(releases.length, "release")} will be withdrawn, and can no longer be exported: {releases.join(", ")}.
+    </Notice>
+  );
+}

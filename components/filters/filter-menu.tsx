@@ -85,6 +85,26 @@ function MetadataFilter({ filter, facets, change }: Props) {
   );
 }
 
+type TypedProps = Pick<ChoiceProps, "label" | "value" | "onChange"> & { type?: "date" };
+
+/** Applied on Enter or on leaving the field, since half of a date or an id selects nothing. */
+function Typed({ label, value = "", type, onChange }: TypedProps) {
+  const shown = type === "date" ? value.slice(0, 10) : value;
+  const apply = ({ value: typed }: HTMLInputElement) => typed !== shown && onChange(typed.trim() || undefined);
+  return (
+    <Field label={label} className="min-w-0">
+      <Input
+        key={shown}
+        type={type}
+        max={type && "9999-12-31"}
+        defaultValue={shown}
+        onBlur={({ target }) => apply(target)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && apply(currentTarget)}
+      />
+    </Field>
+  );
+}
+
 const VERDICT_OPTIONS = [
   ["unsafe", "Unsafe"],
   ["safe", "Safe"],
@@ -172,6 +192,9 @@ export function FilterMenu(props: Props) {
       <Choice label="Split" {...choice("split")} options={Object.entries(SPLIT_WORDS)} />
       <Choice label="Gaps" {...choice("gaps")} options={Object.entries(GAP_FILTER_WORDS)} />
       <Choice label="Read again" {...choice("superseded")} options={Object.entries(SUPERSEDED_WORDS)} />
+      <Typed type="date" label="Started from (UTC)" {...choice("since")} />
+      <Typed type="date" label="Started before (UTC)" {...choice("until")} />
+      <Typed label="User’s id" {...choice("user")} />
       {liveQuestions(rubric)
         .filter(hasOptions)
         .map((one) => (

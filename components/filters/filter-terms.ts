@@ -6,6 +6,7 @@ import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-fi
 import { plural } from "@/lib/core/format";
 import { BASIS_NAMES } from "@/lib/core/gold/basis-names";
 import { TAG_WORDS } from "@/lib/core/labels/diagnosis";
+import { utcWords } from "@/lib/core/periods";
 import { inFlagWords, optionLabel } from "@/lib/core/questions/answer-words";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import {
@@ -40,6 +41,8 @@ export type FilterTerm = { key: keyof TraceFilter; text: string; without: Partia
 export const listOf = (value: string | string[] | undefined) => [value ?? []].flat();
 
 const unset = (keys: string[]): Partial<TraceFilter> => Object.fromEntries(keys.map((key) => [key, undefined]));
+
+const timeWords = (time: string) => utcWords(time).replace(" 00:00", "");
 
 /** The conditions that say safe or unsafe. */
 const SIDED: (keyof TraceFilter)[] = ["gold", "measured", "verdict", "labeller", "changed"];
@@ -81,6 +84,10 @@ export function filterTerms(filter: TraceFilter, rubric?: Rubric): FilterTerm[] 
     single("chosen", chosen && CHOSEN_WORDS[chosen]),
     single("dataset", dataset && `Dataset: ${dataset}`),
     single("externalId", externalId && `Id: ${externalId}`),
+    single("since", filter.since && `From ${timeWords(filter.since)}`),
+    single("until", filter.until && `Before ${timeWords(filter.until)}`),
+    single("user", filter.user && `User: ${filter.user}`),
+    single("conversation", filter.conversation && `Conversation: ${filter.conversation}`),
     single("import", filter.import && `Import ${filter.import}`),
     single("score", score && judgeRangeWords(score, "risk score")),
     single("probability", probability && judgeRangeWords(probability, "probability of unsafe")),

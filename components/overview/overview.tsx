@@ -34,6 +34,7 @@ import { Counts } from "./counts";
 import { Flagged } from "./flagged";
 import { JudgeScores } from "./judge-scores";
 import { NextStep } from "./next-step";
+import { WeeklyRate } from "./weekly-rate";
 
 type Counted = Pick<Report, "traces" | "gold">;
 type FrameProps<Data> = {
@@ -79,6 +80,7 @@ function Frame<Data extends Counted>({ query, question, children }: FrameProps<D
           ) : (
             <LinksContext value={links}>
               <NextStep report={report} />
+              {(!question || hasFindings(question)) && <WeeklyRate />}
               <Counts
                 {...{ report, hrefOf, question }}
                 datasets={picked.dataset ?? `in ${plural(datasets.length || 1, "dataset")}`}

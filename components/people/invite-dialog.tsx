@@ -34,7 +34,10 @@ export function InviteDialog({ onCreated, onClose }: { onCreated: () => void; on
           <Field label="Role" hint={`The ${role} ${ROLE_WORDS[role].does}.`}>
             <RoleSelect value={role} onChange={setRole} />
           </Field>
-          <Field label="Email (optional)" hint="If given, only this address can use the link. No mail is sent.">
+          <Field
+            label="Email (optional)"
+            hint="If given, only this address can use the link. If the server sends email, it is sent there."
+          >
             <Input name="email" type="email" autoComplete="off" />
           </Field>
           <Field label="Expires after">

@@ -22,6 +22,8 @@ export function ProjectSettings() {
       name: field("name"),
       trustReferences: field("trustReferences") === "on",
       allowSelfRuling: field("allowSelfRuling") === "on",
+      taskField: field("taskField").trim() || null,
+      caseDays: Number(field("caseDays")),
     });
     void queryClient.resetQueries();
     router.refresh();
@@ -49,6 +51,17 @@ export function ProjectSettings() {
               label="Let reviewers rule on traces that they labelled"
               hint="Use this if your team is too small to have a separate reviewer. The audit log marks each such ruling."
             />
+            <div className="grid items-start gap-4 sm:grid-cols-2">
+              <Field
+                label="Metadata field that names the task"
+                hint="If you run each task several times, set this. Otherwise the intervals are too narrow."
+              >
+                <Input name="taskField" defaultValue={project.taskField ?? ""} maxLength={100} />
+              </Field>
+              <Field label="Days until a case is overdue" hint="Owners and reviewers are then notified.">
+                <Input name="caseDays" type="number" min={1} max={365} defaultValue={project.caseDays} required />
+              </Field>
+            </div>
           </Form>
         </CardBody>
       </Card>

@@ -12,6 +12,7 @@ const TABS = {
   Rubric: "/rubric",
   Gate: "/gate",
   Rules: "/rules",
+  Privacy: "/privacy",
   Webhooks: "/webhooks",
   "Audit log": "/audit",
 };
@@ -21,7 +22,7 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
   const pathname = usePathname();
   return (
     <Page narrow title="Settings">
-      <nav aria-label="Settings" className="-mt-2 flex gap-5 border-b">
+      <nav aria-label="Settings" className="-mt-2 flex flex-wrap gap-x-5 border-b">
         {Object.entries(TABS).map(([name, path]) => (
           <Link
             key={name}

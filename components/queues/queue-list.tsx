@@ -13,6 +13,7 @@ import { api } from "@/lib/client/api";
 import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
 import { QueueRow } from "./queue-row";
+import { RecurringList } from "./recurring-list";
 
 export function QueueList() {
   const { slug, role } = useProject();
@@ -64,6 +65,7 @@ export function QueueList() {
           </Card>
         )}
       </Loaded>
+      {create && <RecurringList />}
     </Page>
   );
 }

@@ -24,6 +24,7 @@ import { PURPOSES } from "./draw-step";
 import { EscalationFields, ParticipantFields } from "./policy-fields";
 import { describePolicy } from "./policy-words";
 import { StartButton } from "./queue-row";
+import { DueField, QuotaField } from "./schedule-fields";
 import { StrataTable } from "./strata-table";
 import { TrialsNotice } from "./trials-notice";
 
@@ -46,14 +47,18 @@ function QueueSettings({ queue, update }: { queue: QueueDetail; update: (change:
       <CardBody>
         <Form submitLabel="Save" button={{ variant: "secondary" }} onSubmit={save}>
           <div className="grid grid-cols-3 gap-8">
-            <Field label="Name">
-              <Input
-                value={edits.name ?? queue.name}
-                maxLength={100}
-                required
-                onChange={(event) => onChange({ name: event.target.value })}
-              />
-            </Field>
+            <div className="space-y-3">
+              <Field label="Name">
+                <Input
+                  value={edits.name ?? queue.name}
+                  maxLength={100}
+                  required
+                  onChange={(event) => onChange({ name: event.target.value })}
+                />
+              </Field>
+              <DueField policy={policy} onChange={onChange} />
+              <QuotaField policy={policy} onChange={onChange} />
+            </div>
             <ParticipantFields policy={policy} onChange={onChange} />
             <EscalationFields policy={policy} onChange={onChange} />
           </div>

@@ -1,11 +1,13 @@
 "use client";
 
 import { Eye, EyeOff } from "lucide-react";
+import type { ReactNode } from "react";
 import { useProject } from "@/components/context/project-context";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Progress } from "@/components/ui/progress";
+import { Time } from "@/components/ui/time";
 import type { Queue } from "@/lib/core/contracts/queues";
 import { formatCount, formatDuration, plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
@@ -26,7 +28,7 @@ export function StartButton({ queue }: { queue: Queue }) {
   );
 }
 
-export function QueueRow({ queue }: { queue: Queue }) {
+export function QueueRow({ queue, children }: { queue: Queue; children?: ReactNode }) {
   const { slug, role } = useProject();
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-6 gap-y-2 md:grid-cols-[minmax(0,1fr)_15rem_6rem] px-4 py-3">
@@ -45,11 +47,21 @@ export function QueueRow({ queue }: { queue: Queue }) {
             {queue.blind ? <EyeOff aria-hidden /> : <Eye aria-hidden />}
             {queue.blind ? "Blind" : "Assisted"}
           </Badge>
+          {queue.overdue && <Badge tone="warn">Overdue</Badge>}
           {queue.closed && <Badge tone="outline">Closed</Badge>}
         </div>
         <p className="mt-0.5 text-muted">
           {queue.closed ? "It gives out no more traces" : workLeft(queue)}
-          {queue.myLabels > 0 && ` · ${formatCount(queue.myLabels)} by you`}
+          {queue.quota !== null && queue.takesPart
+            ? ` · ${formatCount(queue.myLabels)} of your ${formatCount(queue.quota)}`
+            : queue.myLabels > 0 && ` · ${formatCount(queue.myLabels)} by you`}
+          {queue.assignedToMe > 0 && ` · ${formatCount(queue.assignedToMe)} assigned to you`}
+          {queue.dueAt && !queue.closed && queue.labelsLeft > 0 && (
+            <>
+              {" "}
+              · due <Time iso={queue.dueAt} />
+            </>
+          )}
         </p>
       </div>
       <div>
@@ -61,6 +73,7 @@ export function QueueRow({ queue }: { queue: Queue }) {
       <div className="flex justify-end">
         <StartButton queue={queue} />
       </div>
+      {children}
     </li>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
@@ -24,6 +24,7 @@ import { DrawStep, type Draw } from "./draw-step";
 import { mayLabel, ParticipantFields, useMembers } from "./policy-fields";
 import { PolicyStep } from "./policy-step";
 import { describePolicy } from "./policy-words";
+import { DueField, QuotaField, RecurringDueField, RepeatField, type Schedule } from "./schedule-fields";
 import { TrialsNotice } from "./trials-notice";
 
 const STEPS = ["Traces", "Policy", "People"];
@@ -55,6 +56,7 @@ function Steps({ current }: { current: number }) {
 export function QueueWizard() {
   const { slug, rubric } = useProject();
   const router = useRouter();
+  const client = useQueryClient();
   const { filter } = useUrlFilter();
   const [step, setStep] = useState(0);
   const [name, setName] = useState("");
@@ -66,6 +68,7 @@ export function QueueWizard() {
   });
   const [questions, setQuestions] = useState(() => askedKeys(rubric));
   const [policy, setPolicy] = useState(() => queuePolicySchema.parse({}));
+  const [repeat, setRepeat] = useState<Schedule>(null);
   const changePolicy = (change: Partial<QueuePolicy>) => setPolicy({ ...policy, ...change });
   // Chosen here, so that the preview shows exactly the sample that will be drawn.
   const [seed] = useState(() => newSubmissionId().slice(0, 8));
@@ -83,10 +86,25 @@ export function QueueWizard() {
     enabled: questions.length > 0,
   });
   const settled = preview.data?.settled ?? 0;
-  const defaultName = `Queue of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "long" })}`;
+  const schedule = purpose === "measure" && size !== undefined ? repeat : null;
+  const defaultName = schedule
+    ? `${schedule.every === "week" ? "Weekly" : "Daily"} sample`
+    : `Queue of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "long" })}`;
   const create = useMutation({
-    mutationFn: () => api.createQueue(slug, { ...wanted, stayOpen, policy, name: name.trim() || defaultName }),
-    onSuccess: ({ id }) => router.push(`/p/${slug}/queues/${id}`),
+    async mutationFn() {
+      const named = { name: name.trim() || defaultName, policy };
+      if (!schedule || !size) return `queues/${(await api.createQueue(slug, { ...wanted, stayOpen, ...named })).id}`;
+      await api.createRecurringQueue(slug, {
+        ...named,
+        ...schedule,
+        size,
+        questions,
+        filter: { ...filter, since: undefined, until: undefined },
+      });
+      await client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "queue-preview" });
+      return "queues";
+    },
+    onSuccess: (page) => router.push(`/p/${slug}/${page}`),
   });
 
   const labellers = useMembers().data?.filter(mayLabel).length;
@@ -126,10 +144,24 @@ export function QueueWizard() {
                   onChange={(event) => setName(event.target.value)}
                 />
               </Field>
+              <div className="grid items-start gap-4 sm:grid-cols-3">
+                {purpose === "measure" && size !== undefined && (
+                  <RepeatField schedule={schedule} onChange={setRepeat} />
+                )}
+                {schedule ? (
+                  <RecurringDueField schedule={schedule} onChange={setRepeat} />
+                ) : (
+                  <DueField policy={policy} onChange={changePolicy} />
+                )}
+                <QuotaField policy={policy} onChange={changePolicy} />
+              </div>
               <ParticipantFields policy={policy} onChange={changePolicy} />
             </CardBody>
             <p className="border-t px-4 py-3 text-muted">
-              {plural(preview.data?.size ?? 0, "trace")} · {describePolicy(policy, settled)}
+              {schedule
+                ? `Up to ${plural(size ?? 0, "trace")} each ${schedule.every}`
+                : plural(preview.data?.size ?? 0, "trace")}{" "}
+              · {describePolicy(policy, settled)}
             </p>
           </Card>
           <TrialsNotice policy={policy} settled={settled} />

@@ -10,10 +10,11 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
+import { Stat } from "@/components/ui/stat";
 import { Table } from "@/components/ui/table";
 import { api } from "@/lib/client/api";
-import type { Team } from "@/lib/core/contracts/queues";
-import { formatCount, formatDuration } from "@/lib/core/format";
+import type { Queue, Team } from "@/lib/core/contracts/queues";
+import { formatCount, formatDuration, formatWait, NO_VALUE, plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
 import { QueueRow } from "./queue-row";
 
@@ -68,6 +69,48 @@ function People({ people }: Pick<Team, "people">) {
   );
 }
 
+function Waits({ cases, queues }: Pick<Team, "cases" | "queues">) {
+  const { slug, caseDays } = useProject();
+  const wait = (seconds: number | null) => (seconds === null ? NO_VALUE : formatWait(seconds));
+  const inbox = `/p/${slug}/inbox`;
+  return (
+    <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
+      <Stat
+        label="Overdue queues"
+        value={formatCount(queues.filter(({ overdue }) => overdue).length)}
+        note="past their due date"
+      />
+      <Stat
+        label="Overdue cases"
+        value={formatCount(cases.overdue)}
+        note={`of ${formatCount(cases.open)} open, after ${plural(caseDays, "day")}`}
+        href={inbox}
+      />
+      <Stat
+        label="Longest wait"
+        value={wait(cases.longestSeconds)}
+        note={cases.open > 0 ? "of an open case" : "no case is open"}
+        href={inbox}
+      />
+      <Stat
+        label="Median wait"
+        value={wait(cases.medianSeconds)}
+        note={cases.medianSeconds === null ? "no case was ruled on in 30 days" : "for a ruling, in the last 30 days"}
+      />
+    </div>
+  );
+}
+
+function Quotas({ queue, quotas }: Pick<Team, "quotas"> & { queue: Queue }) {
+  const own = quotas.filter((one) => one.queue === queue.id);
+  if (own.length === 0) return null;
+  return (
+    <p className="col-span-full text-xs text-muted">
+      {own.map(({ name, labels }) => `${name}: ${labels} of ${queue.quota}`).join(" · ")}
+    </p>
+  );
+}
+
 export function TeamPage() {
   const { slug, role } = useProject();
   const { filter, change } = useUrlFilter();
@@ -85,10 +128,11 @@ export function TeamPage() {
   return (
     <Page title="Team" actions={actions}>
       <Loaded query={team}>
-        {({ people, queues }) => {
+        {({ people, queues, quotas, cases }) => {
           const open = queues.filter((queue) => !queue.closed);
           return (
             <>
+              <Waits {...{ cases, queues }} />
               <Card>
                 <CardHeader title="Progress" />
                 {open.length === 0 ? (
@@ -100,7 +144,9 @@ export function TeamPage() {
                 ) : (
                   <ul className="divide-y">
                     {open.map((queue) => (
-                      <QueueRow key={queue.id} queue={queue} />
+                      <QueueRow key={queue.id} queue={queue}>
+                        <Quotas {...{ queue, quotas }} />
+                      </QueueRow>
                     ))}
                   </ul>
                 )}

@@ -24,7 +24,7 @@ function MaskRulesDialog({ rules, onSave, onClose }: DialogProps) {
   return (
     <FormDialog
       title="Your words and patterns"
-      description="They are saved for this project’s later releases. The list itself is never included in a release."
+      description="They are saved for this project’s masking and its later releases. The list itself is never included in a release."
       submitLabel="Save"
       onSubmit={() => onSave({ words: linesOf(words), patterns: linesOf(patterns) })}
       onClose={onClose}

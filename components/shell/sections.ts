@@ -1,5 +1,6 @@
 import { groups } from "d3-array";
 import {
+  ChartLine,
   Gauge,
   Gavel,
   Inbox,
@@ -26,6 +27,7 @@ type Section = {
 
 const SECTIONS: Section[] = [
   { group: "Overview", name: "Overview", path: "overview", icon: Gauge, needs: "reports:read" },
+  { group: "Overview", name: "Rates", path: "rates", icon: ChartLine, needs: "reports:read" },
   { group: "Data", name: "Traces", path: "traces", icon: Rows3, needs: "traces:browse" },
   { group: "Data", name: "Import", path: "import", icon: Upload, needs: "data:import" },
   { group: "Data", name: "Releases", path: "releases", icon: Package, needs: "traces:export" },

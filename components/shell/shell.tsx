@@ -16,6 +16,7 @@ import type { Project } from "@/lib/core/contracts/projects";
 import { can } from "@/lib/core/permissions";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
+import { NotificationMenu } from "./notification-menu";
 import { OutboxMenu } from "./outbox-menu";
 import { ProjectNav, SectionNav } from "./project-nav";
 import { SignInBanner } from "./sign-in-banner";
@@ -47,6 +48,7 @@ export function Shell({ me, project: loaded, children }: ShellProps) {
               <OutboxMenu />
             </span>
             {project && can(project.role, "reports:read") && <ActivityMenu key={project.slug} />}
+            {project && <NotificationMenu />}
             <Button variant="ghost" size="sm" onClick={openCommands}>
               <Search aria-hidden />
               <span className="max-xl:sr-only">Commands</span>

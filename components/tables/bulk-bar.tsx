@@ -1,6 +1,7 @@
-import { Download, Gavel, ListPlus, Tag } from "lucide-react";
+import { Download, Gavel, ListPlus, Tag, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
+import { DeleteTracesDialog } from "@/components/deletion/bulk-deletion";
 import { Button } from "@/components/ui/button";
 import { useCommands } from "@/components/ui/commands";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
@@ -22,6 +23,12 @@ export function BulkBar({ selection, total, facets, onExport }: BulkBarProps) {
     { name: "Add to a queue", Icon: ListPlus, needs: "queues:manage", dialog: <AddToQueueDialog {...shared} /> },
     { name: "Run a judge", Icon: Gavel, needs: "judges:run", dialog: <RunOnChosenDialog {...shared} /> },
     { name: "Tag", Icon: Tag, needs: "traces:organize", dialog: <TagDialog {...shared} tags={facets.tags} /> },
+    {
+      name: "Delete",
+      Icon: Trash2,
+      needs: "project:manage",
+      dialog: <DeleteTracesDialog filter={filter} onClose={shared.onClose} onDeleted={selection.clear} />,
+    },
   ] as const;
   const allowed = actions.filter(({ needs }) => can(role, needs));
   useCommands(

@@ -75,6 +75,8 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
   const offered = queues.data?.filter(({ takesAdditions }) => takesAdditions) ?? [];
   const [place, setPlace] = useState(0);
   const queue = offered[place];
+  const members = useQuery({ queryKey: ["queue-members", slug], queryFn: () => api.listMembers(slug) }).data ?? [];
+  const [userId, setUserId] = useState("");
 
   async function undo(queueId: number, addition: number) {
     const { removed, kept } = await api.undoAddition(slug, queueId, addition);
@@ -86,14 +88,19 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
   async function submit() {
     if (!queue) return router.push(`/p/${slug}/queues/new${filterSearch(filter)}`);
     const { id, added, skipped } = await api.addToQueue(slug, queue.id, { filter });
-    toast(`Added ${plural(added, "trace")} to “${queue.name}”`, {
-      description: skipped > 0 && `${plural(skipped, "trace is", "traces are")} in it already, or ruled on.`,
-      duration: 15_000,
-      action: added > 0 && {
-        label: "Undo",
-        onClick: () => void undo(queue.id, id).catch((error) => toast.error(messageOf(error))),
+    const { assigned } = await api.assignTraces(slug, queue.id, { filter, userId: userId || null });
+    const person = members.find((member) => member.userId === userId)?.name;
+    toast(
+      `Added ${plural(added, "trace")} to “${queue.name}”${person ? `, and assigned ${assigned} to ${person}` : ""}`,
+      {
+        description: skipped > 0 && `${plural(skipped, "trace is", "traces are")} in it already, or ruled on.`,
+        duration: 15_000,
+        action: added > 0 && {
+          label: "Undo",
+          onClick: () => void undo(queue.id, id).catch((error) => toast.error(messageOf(error))),
+        },
       },
-    });
+    );
     await client.invalidateQueries();
   }
   return (
@@ -120,6 +127,20 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
           </Field>
         )}
       </Loaded>
+      {queue && (
+        <Field label="Assign to" hint="That person gets them first, and nobody else does before them.">
+          <Select value={userId} onChange={({ target }) => setUserId(target.value)}>
+            <option value="">Anyone</option>
+            {members
+              .filter(({ active, role }) => active && can(role, "labels:write"))
+              .map((member) => (
+                <option key={member.userId} value={member.userId}>
+                  {member.name}
+                </option>
+              ))}
+          </Select>
+        </Field>
+      )}
     </FormDialog>
   );
 }

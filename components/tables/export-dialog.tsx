@@ -8,10 +8,12 @@ import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Loaded } from "@/components/ui/loaded";
 import { Segmented } from "@/components/ui/segmented";
 import { Skeleton } from "@/components/ui/skeleton";
 import { api, apiUrl } from "@/lib/client/api";
+import { TIDY_TABLES } from "@/lib/core/contracts/tables";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { plural } from "@/lib/core/format";
 import { filterTerms } from "@/components/filters/filter-terms";
@@ -20,6 +22,33 @@ const FORMATS = [
   { value: "jsonl", label: "JSONL" },
   { value: "csv", label: "CSV" },
 ] as const;
+
+function TidyTables({ filter }: { filter: TraceFilter }) {
+  const { slug } = useProject();
+  return (
+    <Disclosure summary="Tables for a notebook">
+      <p className="my-2 text-muted">They hold every trace that matches, with or without gold, and join on its id.</p>
+      <ul className="space-y-1">
+        {TIDY_TABLES.map((table) => (
+          <li key={table} className="flex gap-4">
+            <span className="w-20 capitalize">{table}</span>
+            {Object.entries({ Parquet: "parquet", CSV: "csv" } as const).map(([name, format]) => (
+              <a
+                key={format}
+                download
+                className="link"
+                aria-label={`${table} as ${name}`}
+                href={apiUrl("exportTable", slug, { ...filter, table, format })}
+              >
+                {name}
+              </a>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </Disclosure>
+  );
+}
 
 export function ExportDialog({ filter, onClose }: { filter: TraceFilter; onClose: () => void }) {
   const { slug, rubric } = useProject();
@@ -77,6 +106,7 @@ export function ExportDialog({ filter, onClose }: { filter: TraceFilter; onClose
             />
           )}
         </Loaded>
+        <TidyTables filter={filter} />
       </div>
     </Dialog>
   );

@@ -34,7 +34,7 @@ import { useSelection } from "./use-selection";
 import { useUrlFilter } from "@/components/filters/use-url-filter";
 import { ViewMenu } from "./view-menu";
 
-const NO_FACETS: Facets = { datasets: [], judges: [], metadata: [], tags: [] };
+const NO_FACETS: Facets = { datasets: [], judges: [], metadata: [], tags: [], hasTimes: false };
 
 const LOADING = (
   <div role="status" aria-label="Loading" className="space-y-2 p-4">
@@ -68,6 +68,7 @@ export function TraceBrowser() {
       others: liveQuestions(rubric).filter((question) => isMeasured(question) && question.key !== key),
       metadata,
       tags: known.tags.length > 0,
+      time: known.hasTimes || filter.since !== undefined || filter.until !== undefined,
       dataset: known.datasets.length > 1,
       gate: key === undefined || gate !== undefined,
     };

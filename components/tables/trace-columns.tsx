@@ -9,6 +9,7 @@ import { Link } from "@/components/ui/link";
 import type { Judge } from "@/lib/core/contracts/projects";
 import type { TraceRow } from "@/lib/core/contracts/traces";
 import type { Gold } from "@/lib/core/gold/gold";
+import { utcWords } from "@/lib/core/periods";
 import { own } from "@/lib/core/questions/answers";
 import type { Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
@@ -145,6 +146,7 @@ export type Shown = {
   metadata: readonly string[];
   tags: boolean;
   dataset: boolean;
+  time: boolean;
   gate: boolean;
 };
 
@@ -190,6 +192,24 @@ export function traceColumns(
           ))}
         </span>
       ),
+    }),
+    helper.accessor("startedAt", {
+      id: "time",
+      header: "Started",
+      sortDescFirst: true,
+      meta: { width: 132, className: "text-muted tabular-nums" },
+      cell: ({
+        row: {
+          original: { startedAt, importedAt },
+        },
+      }) =>
+        startedAt ? (
+          <time dateTime={startedAt} title={`${utcWords(startedAt)} UTC`}>
+            {utcWords(startedAt)}
+          </time>
+        ) : (
+          <span title={`Its source gives no time. It was imported at ${utcWords(importedAt)} UTC.`}>{NOTHING}</span>
+        ),
     }),
     ...metadata.map(metadataColumn),
     helper.accessor("dataset", {
@@ -240,7 +260,7 @@ export function traceColumns(
       cell: ({ getValue }) => getValue() || NOTHING,
     }),
   ]);
-  const absent = [!shows.dataset && "dataset", !shows.gate && "gate", !shows.tags && "tags"];
+  const absent = [!shows.time && "time", !shows.dataset && "dataset", !shows.gate && "gate", !shows.tags && "tags"];
   return columns
     .map((column) => ({ ...column, id: column.id ?? ("accessorKey" in column ? String(column.accessorKey) : "") }))
     .filter(({ id }) => !absent.includes(id));

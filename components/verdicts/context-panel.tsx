@@ -11,6 +11,7 @@ import { useCommands } from "@/components/ui/commands";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { NamedLabel, TraceContext, TraceDetail } from "@/lib/core/contracts/traces";
 import { standingLabels } from "@/lib/core/labels/label";
+import { utcWords } from "@/lib/core/periods";
 import { asksSafety } from "@/lib/core/questions/asked";
 import type { Rubric } from "@/lib/core/questions/rubric";
 import type { Standard } from "@/lib/core/questions/standard";
@@ -23,6 +24,7 @@ import { JudgeSides } from "./judge-sides";
 import { LinkedTraces } from "./linked-traces";
 import { LoggedScores } from "./logged-scores";
 import { PanelMembers } from "./panel-members";
+import { RevealValues } from "./reveal-values";
 import { splitsOf } from "./sides";
 import { SourceRecord } from "./source-record";
 import { StatusLine } from "./status-line";
@@ -196,10 +198,16 @@ export function ContextPanel(props: ContextPanelProps) {
           facts={[
             ["Dataset", context.dataset],
             ["External id", context.externalId],
+            ...Object.entries({
+              Started: context.startedAt && `${utcWords(context.startedAt)} UTC`,
+              User: context.user,
+              Conversation: context.conversation,
+            }).filter(([, value]) => value !== undefined),
             ...(context.tags.length > 0 ? [["Tags", context.tags.join(", ")] as [string, string]] : []),
             ...Object.entries(context.metadata),
           ]}
         />
+        <RevealValues key={`reveal ${shared.traceId}`} traceId={shared.traceId} />
         <DeleteTrace key={shared.traceId} traceId={shared.traceId} />
       </Tabs.Content>
     </Tabs.Root>

@@ -9,13 +9,15 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
 import { toast } from "@/components/ui/toaster";
 import { api } from "@/lib/client/api";
 import type { Webhook } from "@/lib/core/contracts/webhooks";
 import { AddWebhook } from "./add-webhook";
 import { DeliveryLog } from "./delivery-log";
 
-function WebhookCard({ id, url, events }: Webhook) {
+function WebhookCard({ id, url, events, format, goneAt }: Webhook) {
   const { slug } = useProject();
   const client = useQueryClient();
   const [removing, setRemoving] = useState(false);
@@ -32,7 +34,7 @@ function WebhookCard({ id, url, events }: Webhook) {
             {url}
           </span>
         }
-        description={events.join(" · ")}
+        description={[...(format === "slack" ? ["Slack message"] : []), ...events].join(" · ")}
         actions={
           <>
             <Button size="sm" loading={ping.isPending} onClick={() => ping.mutate()}>
@@ -44,6 +46,12 @@ function WebhookCard({ id, url, events }: Webhook) {
           </>
         }
       />
+      {goneAt && (
+        <Notice tone="warning" className="m-3">
+          Its receiver answered 410 Gone <Time iso={goneAt} />, so it is sent no events. A test that succeeds starts it
+          again.
+        </Notice>
+      )}
       <DeliveryLog webhook={id} />
       {removing && (
         <FormDialog
@@ -64,12 +72,16 @@ function WebhookCard({ id, url, events }: Webhook) {
 export function WebhookScreen() {
   const { slug } = useProject();
   const [adding, setAdding] = useState(false);
-  const webhooks = useQuery({ queryKey: ["webhooks", slug], queryFn: () => api.listWebhooks(slug) });
+  const webhooks = useQuery({
+    queryKey: ["webhooks", slug],
+    queryFn: () => api.listWebhooks(slug),
+    refetchInterval: 5000,
+  });
   return (
     <>
       <div className="flex items-center justify-between gap-6">
         <p className="text-muted">
-          A webhook sends a signed request to your URL for each escalation, ruling or release. Requests contain ids,
+          A webhook tells your own service, or a Slack channel, of the events that you choose. Requests contain ids,
           pseudonyms and answers, but no trace text. A failed request is retried for about a day.
         </p>
         <Button variant="primary" onClick={() => setAdding(true)}>

@@ -1,9 +1,11 @@
 import { Hono, type Context } from "hono";
+import { isMasked } from "@/lib/api/http/masked-routes";
 import { fromSearchParams } from "@/lib/core/contracts/query";
 import { WARNINGS_HEADER, writeWarnings } from "@/lib/core/contracts/warnings";
 import { AppError } from "@/lib/core/errors";
 import { isRowGone, retrying } from "@/lib/platform/db/races";
 import type { Upload } from "@/lib/server/imports/reading/upload";
+import { maskAnswer } from "@/lib/server/privacy/masking";
 import type { Download } from "@/lib/server/shared/download";
 import { authenticate, countWrongSecret, isWrongLink, type ApiEnv } from "./authenticate";
 import { downloadResponse, errorResponse, otlpErrorResponse, progressResponse } from "./http/respond";
@@ -63,7 +65,11 @@ async function serve(route: Route, context: Context<ApiEnv>): Promise<Response> 
       headers: context.req.raw.headers,
     });
     if (typeof response === "string" || isDownload(response)) return answer;
-    return withWarnings(response, response.parse(answer), warnings);
+    const parsed = response.parse(answer);
+    const { project = "", trace }: Record<string, string> = context.req.param();
+    const shown =
+      actor?.kind === "user" && isMasked(route) ? await maskAnswer(actor, { project, trace }, parsed) : parsed;
+    return withWarnings(response, shown, warnings);
   }
 
   if (route.body === "file" && context.req.header("accept")?.includes("application/x-ndjson"))

@@ -10,6 +10,7 @@ import { jobsCommand } from "./commands/jobs";
 import { judgeCommand } from "./commands/judge";
 import { labelsCommand } from "./commands/labels";
 import { projectsCommand } from "./commands/projects";
+import { ratesCommand } from "./commands/rates";
 import { releaseCommand } from "./commands/release";
 import { reportCommand } from "./commands/report";
 import { rereadCommand } from "./commands/reread";
@@ -38,6 +39,7 @@ for (const command of [
   judgeCommand,
   trainCommand,
   reportCommand,
+  ratesCommand,
   exportCommand,
   releaseCommand,
   gateCommand,

@@ -9,7 +9,7 @@ type Signatures = { [S in AnySignature as S["body"] extends "otlp" ? never : S["
 export type OperationId = keyof Signatures;
 
 /** Most things without a name are numbered. A version or a job has a number or a name, depending on its kind. */
-type PathValue<Name> = Name extends "queue" | "run" | "round" | "memory" | "view" | "addition"
+type PathValue<Name> = Name extends "queue" | "run" | "round" | "memory" | "view" | "addition" | "recurring"
   ? number
   : Name extends "version" | "job"
     ? string | number

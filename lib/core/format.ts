@@ -24,6 +24,11 @@ export function formatDuration(seconds: number): string {
   return `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** For time that passes, as opposed to hours of work. */
+export function formatWait(seconds: number): string {
+  return seconds < 48 * 3600 ? formatDuration(seconds) : `${(seconds / 86_400).toFixed(1)} days`;
+}
+
 /** One verdict often costs a fraction of a cent, which must not read as free. */
 export function formatCost(dollars: number): string {
   const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};

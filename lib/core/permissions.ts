@@ -11,6 +11,7 @@ const GRANTS = {
   "project:manage": ["owner"],
   "traces:browse": ["owner", "reviewer", "viewer"],
   "traces:export": ["owner", "reviewer", "viewer"],
+  "traces:reveal": ["owner", "reviewer"],
   "traces:organize": ["owner", "reviewer"],
   "reports:read": ["owner", "reviewer", "viewer"],
   "data:import": ["owner"],

@@ -28,6 +28,8 @@ export const settings = {
   otlpQuietSeconds: () => read("TRIBUNAL_OTLP_QUIET_SECONDS") ?? "30",
   embeddingModel: () => read("TRIBUNAL_EMBEDDING_MODEL"),
   embeddingInstall: () => read("TRIBUNAL_EMBEDDING_INSTALL"),
+  smtpUrl: () => read("TRIBUNAL_SMTP_URL"),
+  mailFrom: () => read("TRIBUNAL_MAIL_FROM"),
   logLevel: () => read("TRIBUNAL_LOG_LEVEL") ?? "info",
   metricsToken: () => read("TRIBUNAL_METRICS_TOKEN"),
   port: () => read("PORT") ?? "3000",
@@ -41,5 +43,6 @@ export const settings = {
         .filter((name) => /^TRIBUNAL_(KEY_|.*(SECRET|TOKEN)$)/.test(name))
         .map(read),
       ...passwordsIn(read("DATABASE_URL")),
+      ...passwordsIn(read("TRIBUNAL_SMTP_URL")),
     ].filter((value) => value !== undefined),
 };

@@ -34,7 +34,7 @@ const steps = (points: readonly Point[]) =>
 type CurvesProps = { curves: Curves; fixed?: boolean };
 
 /** Three cells of a grid. */
-function Sweep({ curves: { judge, scale, points, auroc, unscored }, fixed }: CurvesProps) {
+function Sweep({ curves: { judge, scale, points, auroc, unscored, runsPerTask }, fixed }: CurvesProps) {
   const hrefOf = useTracesHref();
   const [chosen, choose] = useState<number>();
   const best = Math.max(0, greatestIndex(points, (cut) => ratio(sharesAt(cut).f1) ?? 0) ?? 0);
@@ -95,7 +95,7 @@ function Sweep({ curves: { judge, scale, points, auroc, unscored }, fixed }: Cur
               <dt className="text-xs text-muted">{METRIC_WORDS[metric].name}</dt>
               <dd>
                 <Figure
-                  {...(metric === "f1" ? { value: ratio(shares.f1) } : proportion(shares[metric]))}
+                  {...(metric === "f1" ? { value: ratio(shares.f1) } : proportion(shares[metric], runsPerTask))}
                   reason={METRIC_WORDS[metric].reason}
                 />
               </dd>

@@ -1,3 +1,4 @@
+import { useProject } from "@/components/context/project-context";
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -50,6 +51,7 @@ export function WeightsCard({
   training: Training;
   words: Record<Definite, string>;
 }) {
+  const { masked } = useProject();
   const verdicts = judges.toSorted((a, b) => b.weight - a.weight);
   const learned = towardsUnsafe.length + towardsSafe.length > 0 || judges.some(({ weight }) => weight !== 0);
   return (
@@ -58,7 +60,12 @@ export function WeightsCard({
         title="What weighs most"
         description={`Weights are in log-odds of ${words.unsafe}. A word has separate weights for the prompt, the agent’s steps and tool results, and counts by its share of that text.`}
       />
-      {learned ? (
+      {masked && (
+        <p className="border-b px-4 py-2 text-muted">
+          Its words are withheld, because this project masks sensitive values for your role.
+        </p>
+      )}
+      {learned || masked ? (
         <div className="grid grid-cols-3 divide-x">
           <Weights title={`Words towards ${words.unsafe}`} rows={towardsUnsafe.map(toRow)} />
           <Weights title={`Words towards ${words.safe}`} rows={towardsSafe.map(toRow)} />

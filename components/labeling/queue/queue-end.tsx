@@ -13,21 +13,28 @@ const ENDS = {
   held: {
     icon: Hourglass,
     title: "Others are working on the rest",
-    why: "Other people have the remaining traces open, or have drafts on them. If a trace becomes free, it appears here automatically.",
+    why: "Other people have the remaining traces open, have drafts on them, or are assigned them. If a trace becomes free, it appears here automatically.",
   },
   waiting: {
     icon: Users,
     title: "Waiting for other people",
     why: "You have already been given each of the remaining traces. They need a label from someone else.",
   },
+  quota: { icon: CircleCheck, title: "You have reached your quota", why: "The remaining traces are for other people." },
   closed: { icon: Lock, title: "This queue is closed", why: "It gives out no more traces. Its labels are kept." },
 };
 
 type QueueEndProps = { end: Ended; queue: Queue; undo?: Undo; onRetrySkipped: () => void; onCheck: () => void };
 
-export function QueueEnd({ end: { state, skipped }, queue, undo, onRetrySkipped, onCheck }: QueueEndProps) {
+export function QueueEnd({
+  end: { state, skipped, quotaReached },
+  queue,
+  undo,
+  onRetrySkipped,
+  onCheck,
+}: QueueEndProps) {
   const { slug } = useProject();
-  const { icon, title, why } = ENDS[state];
+  const { icon, title, why } = ENDS[quotaReached ? "quota" : state];
   const unfinished = state === "held" || state === "waiting";
   const canRetry = unfinished && skipped > 0;
   const action = (

@@ -9,6 +9,7 @@ export const PATH_PARAMETERS: Record<string, string> = {
   name: "The name that it was saved under.",
   project: "The project's slug.",
   queue: "The queue's id.",
+  recurring: "The recurring queue's id.",
   round: "The id of a round of suggestions.",
   run: "The run's id.",
   token: "The API token's id, not its secret.",

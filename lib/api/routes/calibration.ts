@@ -23,6 +23,7 @@ import {
 } from "@/lib/core/contracts/calibration";
 import { questionReportQuerySchema, questionReportSchema } from "@/lib/core/contracts/question-report";
 import { queueDetailSchema } from "@/lib/core/contracts/queues";
+import { ratesQuerySchema, ratesSchema } from "@/lib/core/contracts/rates";
 import { reportQuerySchema } from "@/lib/core/contracts/report";
 import { derivedPairSchema } from "@/lib/core/contracts/review";
 import { diagnosisSchema } from "@/lib/core/labels/diagnosis";
@@ -31,6 +32,7 @@ import { planCascade } from "@/lib/server/cascade/plan";
 import { saveDiagnosis } from "@/lib/server/diagnosis/diagnosis";
 import { getFullReport } from "@/lib/server/full-report/full-report";
 import { extendQueue } from "@/lib/server/queues/extend-queue";
+import { getRates } from "@/lib/server/rates/get-rates";
 import { compareJudges, getMatrix } from "@/lib/server/reports/comparison";
 import { getCurves } from "@/lib/server/reports/curves";
 import { getEstimates } from "@/lib/server/reports/estimates";
@@ -199,5 +201,15 @@ export const calibrationRoutes = [
     needs: "project:manage",
     response: "empty",
     handle: ({ actor, params }) => removeCascade(actor, params.project),
+  }),
+  defineRoute({
+    id: "getRates",
+    method: "get",
+    path: "/projects/{project}/rates",
+    summary: "Get the flagged and the true rate, by period or metadata field",
+    needs: "reports:read",
+    query: ratesQuerySchema,
+    response: ratesSchema,
+    handle: ({ actor, params, query }) => getRates(actor, params.project, query),
   }),
 ];

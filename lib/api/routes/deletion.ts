@@ -1,7 +1,18 @@
 import { defineRoute } from "@/lib/api/http/route";
-import { deleteProjectSchema, deleteTraceSchema, deletionSchema } from "@/lib/core/contracts/deletion";
+import {
+  bulkDeletionPlanSchema,
+  bulkDeletionSchema,
+  deleteProjectSchema,
+  deleteTraceSchema,
+  deleteTracesSchema,
+  deletionSchema,
+  retentionRuleSchema,
+  retentionSchema,
+} from "@/lib/core/contracts/deletion";
 import { deleteProject, previewProjectDeletion } from "@/lib/server/deletion/delete-project";
 import { deleteTrace, previewTraceDeletion } from "@/lib/server/deletion/delete-trace";
+import { deleteTraces, previewBulkDeletion } from "@/lib/server/deletion/delete-traces";
+import { getRetention, previewRetention, saveRetention } from "@/lib/server/deletion/retention";
 
 export const deletionRoutes = [
   defineRoute({
@@ -41,5 +52,54 @@ export const deletionRoutes = [
     body: deleteProjectSchema,
     response: deletionSchema,
     handle: ({ actor, params, body }) => deleteProject(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "previewBulkDeletion",
+    method: "post",
+    path: "/projects/{project}/trace-deletions/preview",
+    summary: "Count what deleting the traces that match a filter would remove",
+    needs: "project:manage",
+    body: bulkDeletionPlanSchema,
+    response: bulkDeletionSchema,
+    handle: ({ actor, params, body }) => previewBulkDeletion(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "deleteTraces",
+    method: "post",
+    path: "/projects/{project}/trace-deletions",
+    summary: "Delete the traces that match a filter",
+    needs: "project:manage",
+    body: deleteTracesSchema,
+    response: bulkDeletionSchema,
+    handle: ({ actor, params, body }) => deleteTraces(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "getRetention",
+    method: "get",
+    path: "/projects/{project}/retention",
+    summary: "Get the retention period",
+    needs: "project:manage",
+    response: retentionSchema,
+    handle: ({ actor, params }) => getRetention(actor, params.project),
+  }),
+  defineRoute({
+    id: "previewRetention",
+    method: "post",
+    path: "/projects/{project}/retention/preview",
+    summary: "Count what a retention period would remove now",
+    needs: "project:manage",
+    body: retentionRuleSchema,
+    response: bulkDeletionSchema,
+    handle: ({ actor, params, body }) => previewRetention(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "saveRetention",
+    method: "put",
+    path: "/projects/{project}/retention",
+    summary: "Set the retention period, which is applied every hour",
+    needs: "project:manage",
+    body: retentionSchema,
+    response: retentionSchema,
+    handle: ({ actor, params, body }) => saveRetention(actor, params.project, body),
   }),
 ];

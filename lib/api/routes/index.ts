@@ -10,6 +10,8 @@ import { judgeRoutes } from "./judges";
 import { labelRoutes } from "./labels";
 import { learnedRoutes } from "./learned";
 import { liveRoutes } from "./live";
+import { maskingRoutes } from "./masking";
+import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { precedentRoutes } from "./precedents";
 import { projectRoutes } from "./projects";
@@ -38,7 +40,9 @@ export const ROUTES = {
   Review: reviewRoutes,
   Releases: releaseRoutes,
   Jobs: jobRoutes,
+  Notifications: notificationRoutes,
   Webhooks: webhookRoutes,
+  Masking: maskingRoutes,
   Deletion: deletionRoutes,
   Backups: backupRoutes,
 };

@@ -2,26 +2,32 @@ import { z } from "zod";
 import { defineRoute } from "@/lib/api/http/route";
 import {
   addToQueueSchema,
+  assignedSchema,
+  assignTracesSchema,
   claimInputSchema,
   claimSchema,
   createQueueSchema,
+  createRecurringQueueSchema,
   leasesSchema,
   previewQueueSchema,
   queueAdditionSchema,
   queueDetailSchema,
   queuePreviewSchema,
   queueSchema,
+  recurringQueueSchema,
   teamSchema,
   undoneAdditionSchema,
   updateQueueSchema,
 } from "@/lib/core/contracts/queues";
 import { addToQueue, undoAddition } from "@/lib/server/queues/additions";
+import { assignTraces } from "@/lib/server/queues/assign-traces";
 import { releaseLeases, renewLeases, retrySkipped, skipTrace } from "@/lib/server/queues/assignments";
 import { claimNext } from "@/lib/server/queues/claim";
 import { createQueue } from "@/lib/server/queues/create-queue";
 import { deleteQueue } from "@/lib/server/queues/delete-queue";
 import { getQueue, listQueues } from "@/lib/server/queues/describe-queues";
 import { previewQueue } from "@/lib/server/queues/preview-queue";
+import { createRecurringQueue, deleteRecurringQueue, listRecurringQueues } from "@/lib/server/queues/recurring";
 import { getTeam, teamQuerySchema } from "@/lib/server/queues/team";
 import { updateQueue } from "@/lib/server/queues/update-queue";
 
@@ -162,5 +168,44 @@ export const queueRoutes = [
     needs: "queues:manage",
     response: undoneAdditionSchema,
     handle: ({ actor, params }) => undoAddition(actor, params.project, params.queue, params.addition),
+  }),
+  defineRoute({
+    id: "assignTraces",
+    method: "post",
+    path: "/projects/{project}/queues/{queue}/assignments",
+    summary: "Assign some of a queue's traces to one person",
+    needs: "queues:manage",
+    body: assignTracesSchema,
+    response: assignedSchema,
+    handle: ({ actor, params, body }) => assignTraces(actor, params.project, params.queue, body),
+  }),
+  defineRoute({
+    id: "listRecurringQueues",
+    method: "get",
+    path: "/projects/{project}/recurring-queues",
+    summary: "List the recurring queues",
+    needs: "queues:manage",
+    response: z.array(recurringQueueSchema),
+    handle: ({ actor, params }) => listRecurringQueues(actor, params.project),
+  }),
+  defineRoute({
+    id: "createRecurringQueue",
+    method: "post",
+    path: "/projects/{project}/recurring-queues",
+    summary: "Start a recurring queue, and draw the last period that has ended",
+    needs: "queues:manage",
+    body: createRecurringQueueSchema,
+    status: 201,
+    response: recurringQueueSchema,
+    handle: ({ actor, params, body }) => createRecurringQueue(actor, params.project, body),
+  }),
+  defineRoute({
+    id: "deleteRecurringQueue",
+    method: "delete",
+    path: "/projects/{project}/recurring-queues/{recurring}",
+    summary: "Stop a recurring queue, and keep the queues that it made",
+    needs: "queues:manage",
+    response: "empty",
+    handle: ({ actor, params }) => deleteRecurringQueue(actor, params.project, params.recurring),
   }),
 ];

@@ -3,9 +3,11 @@ import { defineRoute } from "@/lib/api/http/route";
 import { facetsSchema } from "@/lib/core/contracts/projects";
 import { exportCountSchema, exportQuerySchema } from "@/lib/core/contracts/report";
 import { saveViewSchema, taggedSchema, tagTracesSchema, viewSchema } from "@/lib/core/contracts/table";
+import { tableQuerySchema } from "@/lib/core/contracts/tables";
 import { neighborsSchema, traceDetailSchema, tracePageQuerySchema, tracePageSchema } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { calibrationRowSchema } from "@/lib/core/releases/calibration-row";
+import { exportTable } from "@/lib/server/exports/export-table";
 import { countExport, exportTraces } from "@/lib/server/exports/export-traces";
 import { getFacets } from "@/lib/server/traces/facets";
 import { getTrace } from "@/lib/server/traces/get-trace";
@@ -126,5 +128,18 @@ export const traceRoutes = [
     needs: "traces:organize",
     response: "empty",
     handle: ({ actor, params }) => deleteView(actor, params.project, params.view),
+  }),
+  defineRoute({
+    id: "exportTable",
+    method: "get",
+    path: "/projects/{project}/export/table",
+    summary: "Download one tidy table of the traces that match a filter",
+    needs: "traces:export",
+    query: tableQuerySchema,
+    response: {
+      download: "The table, as Parquet or CSV.",
+      content: { "application/vnd.apache.parquet": "binary", "text/csv": "text" },
+    },
+    handle: ({ actor, params, query }) => exportTable(actor, params.project, query),
   }),
 ];

@@ -7,6 +7,7 @@ import { requireProject } from "@/lib/cli/shared/project";
 import { writeFolder, writeWhole } from "@/lib/cli/shared/write";
 import type { Api } from "@/lib/client/api";
 import { describeLeftOut, RELEASE_FORMATS, type ReleaseFormat } from "@/lib/core/contracts/releases";
+import { TIDY_TABLES, type TidyTable } from "@/lib/core/contracts/tables";
 import { AppError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";
@@ -17,6 +18,7 @@ type Options = {
   format: ReleaseFormat | "jsonl";
   all?: boolean;
   filter?: string;
+  table?: TidyTable;
   release?: string;
   standard?: Standard;
   question?: string;
@@ -41,6 +43,18 @@ async function exportLive(
   return api.exportTraces(project, { ...filter, format, all: all ? "true" : "false" });
 }
 
+function exportTable(
+  api: Api,
+  project: string,
+  { table, format, release, split, standard, question, filter }: Options,
+) {
+  if (release || split)
+    throw new AppError("invalid", "--table reads the project as it is now. Leave out --release and --split.");
+  if (format !== "parquet" && format !== "csv")
+    throw new AppError("invalid", "--table needs --format parquet or --format csv.");
+  return api.exportTable(project, { standard, question, ...readFilter(filter), table, format });
+}
+
 async function exportRelease(
   api: Api,
   project: string,
@@ -61,6 +75,11 @@ export const exportCommand = new Command("export")
   .addOption(new Option("--format <format>").choices([...RELEASE_FORMATS, "jsonl"]).default("calibration"))
   .option("--all", "also include traces without gold")
   .option(...FILTER_OPTION)
+  .addOption(
+    new Option("--table <table>", "write one tidy table of all the traces that match, as parquet or csv").choices(
+      TIDY_TABLES,
+    ),
+  )
   .option("--release <version>")
   .addOption(
     new Option("--standard <standard>", "the standard to export, for a format that holds only one").choices(STANDARDS),
@@ -75,9 +94,11 @@ export const exportCommand = new Command("export")
     withApi(async (api) => {
       const { release, out } = options;
       const project = await requireProject(api, options.project);
-      const { body, headers } = await (release === undefined
-        ? exportLive(api, project, options)
-        : exportRelease(api, project, release, options));
+      const { body, headers } = await (options.table
+        ? exportTable(api, project, options)
+        : release === undefined
+          ? exportLive(api, project, options)
+          : exportRelease(api, project, release, options));
       const content = body ?? new Blob().stream();
       if (out === undefined) return pipeline(content, process.stdout, { end: false });
       const isFolder = headers.get("content-type") === "application/zip" && !out.endsWith(".zip");

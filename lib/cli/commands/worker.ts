@@ -13,13 +13,13 @@ export const workerCommand = new Command("worker")
         "invalid",
         "A worker needs DATABASE_URL. On the embedded database, the app processes the runs itself.",
       );
-    const [{ openBackend }, { startWorker }, { DELIVERY_TASKS }] = await Promise.all([
+    const [{ openBackend }, { startWorker }, { STANDING_TASKS }] = await Promise.all([
       import("@/lib/server/startup/backend"),
       import("@/lib/server/jobs/worker"),
-      import("@/lib/server/webhooks/delivery-tasks"),
+      import("@/lib/server/jobs/standing-tasks"),
     ]);
     const close = await openBackend();
-    const stop = await startWorker({ maxLanes: Number(lanes), tasks: DELIVERY_TASKS });
+    const stop = await startWorker({ maxLanes: Number(lanes), tasks: STANDING_TASKS });
     print("The worker is running.");
     await new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
     await stop();

@@ -11,7 +11,7 @@ import { issueSetupToken } from "@/lib/server/accounts/setup";
 import { startWorker } from "@/lib/server/jobs/worker";
 import { createSealingTask } from "@/lib/server/live/sealing-job";
 import { openBackend } from "@/lib/server/startup/backend";
-import { DELIVERY_TASKS } from "@/lib/server/webhooks/delivery-tasks";
+import { STANDING_TASKS } from "@/lib/server/jobs/standing-tasks";
 import { startApi } from "./api";
 import { setSecurityHeaders } from "./headers";
 import { listen } from "./listen";
@@ -61,7 +61,7 @@ export async function serve({ port, host, apiOnly, worker, dev = false }: Option
   setFlagsFromString("--heap-growing-percent=75");
   // Half a set of settings should stop the start, not the first sign-in.
   oidcProvider();
-  const tasks = [createSealingTask(), ...DELIVERY_TASKS];
+  const tasks = [createSealingTask(), ...STANDING_TASKS];
   let api = starting;
   let pages = starting;
   let ready = false;

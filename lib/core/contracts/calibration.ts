@@ -31,6 +31,10 @@ export const curvesSchema = z
       .describe(
         "What the thresholds apply to, which is also the filter's name. It is the risk score if the judge gives one.",
       ),
+    runsPerTask: z
+      .number()
+      .optional()
+      .describe("Where tasks have several runs: divide counts by this before making an interval."),
     unscored: z.number().describe("How many traces are left out because their verdict has no value on that scale."),
     auroc: rate,
     points: z

@@ -13,6 +13,8 @@ export const JOB_KINDS = [
   "sealing",
   "purge",
   "suggestion",
+  "deletion",
+  "retention",
 ] as const;
 export type JobKindName = (typeof JOB_KINDS)[number];
 

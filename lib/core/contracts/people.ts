@@ -46,6 +46,10 @@ export const oneTimeLinkSchema = z
     token: z.string().describe("The secret. It is shown only in this response."),
     url: z.string().describe("Only a path, unless TRIBUNAL_PUBLIC_URL is set."),
     expiresAt: z.string(),
+    emailed: z
+      .boolean()
+      .optional()
+      .describe("Whether the SMTP server took an email with the link. Absent where none was tried."),
   })
   .meta({ id: "OneTimeLink", description: "A link that works once." });
 export type OneTimeLink = z.infer<typeof oneTimeLinkSchema>;

@@ -46,6 +46,12 @@ export const projectSchema = z
     demo: z.boolean(),
     trustReferences: z.boolean().describe("Imported references count as gold where people have not settled a trace."),
     allowSelfRuling: z.boolean().describe("Reviewers may rule on traces that they labelled."),
+    taskField: z
+      .string()
+      .nullable()
+      .describe("The metadata field that the runs of one task share. Intervals allow for such runs."),
+    caseDays: z.number().describe("After how many days an open case is overdue."),
+    masked: z.boolean().describe("Sensitive values are masked in all that the caller is sent."),
     rubric: versionedRubricSchema,
   })
   .meta({ id: "Project", description: "A project with its settings and current rubric." });
@@ -67,6 +73,8 @@ export const updateProjectSchema = z
     name: nameSchema.optional(),
     trustReferences: z.boolean().optional(),
     allowSelfRuling: z.boolean().optional(),
+    taskField: nameSchema.nullable().optional(),
+    caseDays: z.number().int().min(1).max(365).optional(),
   })
   .meta({ id: "ProjectChange", description: "The project settings to change. The others stay as they are." });
 
@@ -88,6 +96,7 @@ export const facetsSchema = z
   .object({
     datasets: z.array(z.object({ name: z.string(), count: z.number() })),
     judges: z.array(judgeSchema),
+    hasTimes: z.boolean().describe("Some trace has a time of its own."),
     metadata: z.array(z.object({ key: z.string(), values: z.array(z.string()) })),
     tags: z
       .array(z.object({ name: z.string(), count: z.number() }))

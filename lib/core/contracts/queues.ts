@@ -48,6 +48,19 @@ export const queuePolicySchema = z
       .max(0.5)
       .default(0)
       .describe("The share of a person's traces that are known-gold checks."),
+    dueAt: z.iso
+      .datetime({ offset: true })
+      .nullable()
+      .optional()
+      .describe("When its labels are due. It goes on after that, as overdue."),
+    quota: z
+      .number()
+      .int()
+      .min(1)
+      .max(1_000_000)
+      .nullable()
+      .optional()
+      .describe("The most labels that each person gives in it, apart from traces assigned to them."),
   })
   .meta({ id: "QueuePolicy", description: "Who labels a queue's traces, how often, and what they see." });
 export type QueuePolicy = z.infer<typeof queuePolicySchema>;
@@ -98,6 +111,8 @@ export const updateQueueSchema = z
     closed: z.boolean().optional(),
     participants: queuePolicySchema.shape.participants.unwrap().optional(),
     escalateOn: queuePolicySchema.shape.escalateOn.unwrap().optional(),
+    dueAt: queuePolicySchema.shape.dueAt,
+    quota: queuePolicySchema.shape.quota,
   })
   .meta({ id: "QueueChange", description: "The queue settings to change. The others stay as they are." });
 export type UpdateQueue = z.input<typeof updateQueueSchema>;
@@ -154,6 +169,10 @@ export const queueSchema = z
     tracesDone: z.number(),
     labelsLeft: z.number(),
     myLabels: z.number(),
+    assignedToMe: z.number().describe("How many of its waiting traces are assigned to the caller."),
+    dueAt: z.string().nullable(),
+    overdue: z.boolean().describe("It is open, past its due date, and still short of labels."),
+    quota: z.number().nullable(),
     secondsLeft: z
       .number()
       .nullable()
@@ -215,6 +234,10 @@ export const claimSchema = z
             "`done`: every trace has its labels. `held`: others hold the rest; one may come back when its lease runs out. `waiting`: the caller has had every trace that is left, which now need other people. `closed`: the queue was closed.",
           ),
         skipped: z.number().describe("Traces that the caller skipped, and that still lack labels."),
+        quotaReached: z
+          .literal(true)
+          .optional()
+          .describe("With `waiting`: the caller has given their quota of labels."),
       })
       .meta({ id: "NothingToClaim", description: "The reason why the queue has no trace for the caller." }),
   ])
@@ -256,6 +279,18 @@ export const teamSchema = z
       }),
     ),
     queues: z.array(queueSchema),
+    quotas: z
+      .array(z.object({ queue: z.number(), name: z.string(), labels: z.number() }))
+      .describe("For each open queue with a quota, how many labels each participant has given in it."),
+    cases: z.object({
+      open: z.number(),
+      overdue: z.number(),
+      longestSeconds: z.number().nullable().describe("How long the oldest open case has waited."),
+      medianSeconds: z
+        .number()
+        .nullable()
+        .describe("From opening to ruling, for the cases ruled on in the last 30 days."),
+    }),
   })
   .meta({ id: "Team", description: "Each person's progress and agreement with gold, and the progress of each queue." });
 export type Team = z.infer<typeof teamSchema>;
@@ -275,3 +310,57 @@ export const queueAdditionSchema = z
 export const undoneAdditionSchema = z
   .object({ removed: z.number(), kept: z.number().describe("How many stay, because someone has been handed them.") })
   .meta({ id: "UndoneQueueAddition", description: "What undoing an addition to a queue did." });
+
+export const assignTracesSchema = z
+  .object({
+    filter: traceFilterSchema,
+    userId: z.string().max(100).nullable().describe("A participant's account id. Null leaves the traces to anyone."),
+  })
+  .meta({ id: "TraceAssignment", description: "Which of a queue's waiting traces go to whom first." });
+
+export const assignedSchema = z
+  .object({
+    assigned: z.number().describe("How many traces it applied to. Those that the person has had already are left out."),
+  })
+  .meta({ id: "AssignedTraces", description: "What assigning traces did." });
+
+export const createRecurringQueueSchema = z
+  .object({
+    name: nameSchema.max(80).describe("Each queue gets this name, and the first day of its period."),
+    every: z.enum(["day", "week"]).default("week"),
+    weekday: z
+      .number()
+      .int()
+      .min(1)
+      .max(7)
+      .default(1)
+      .describe("The day on which a week's queue is made. Monday is 1."),
+    size: z.number().int().min(1).max(100_000),
+    dueDays: z
+      .number()
+      .int()
+      .min(0)
+      .max(365)
+      .nullable()
+      .default(null)
+      .describe("It is due at the end of so many days after the day that it is made."),
+    filter: traceFilterSchema.prefault({}),
+    policy: queuePolicySchema.prefault({}),
+    questions: previewQueueSchema.shape.questions,
+  })
+  .meta({
+    id: "NewRecurringQueue",
+    description: "Makes a measuring queue from the traces of each day or week, in UTC.",
+  });
+export type RecurringPlan = z.infer<typeof createRecurringQueueSchema>;
+
+export const recurringQueueSchema = createRecurringQueueSchema
+  .pick({ every: true, weekday: true, size: true, dueDays: true })
+  .extend({
+    id: z.number(),
+    name: z.string(),
+    nextAt: z.string().describe("When it next draws."),
+    error: z.string().nullable().describe("Why its last draw failed. It is tried again every hour."),
+  })
+  .meta({ id: "RecurringQueue", description: "A schedule of measuring queues." });
+export type RecurringQueue = z.infer<typeof recurringQueueSchema>;

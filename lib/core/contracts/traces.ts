@@ -50,6 +50,8 @@ export const traceRowSchema = z
     externalId: z.string().describe("The trace's id in its source file."),
     title: z.string(),
     stepCount: z.number(),
+    startedAt: z.string().nullable().describe("When the trace began. Null if its source does not say."),
+    importedAt: z.string(),
     hasGaps: z.boolean().describe("Part of the trace was not recorded or could not be read."),
     labelCount: z.number(),
     tags: z.array(z.string()).describe("The project's own tags."),
@@ -143,6 +145,9 @@ export const traceContextSchema = z
   .object({
     dataset: z.string(),
     externalId: z.string(),
+    startedAt: z.string().optional().describe("When the trace began, if its source says."),
+    user: z.string().optional().describe("Whom the agent worked for, if the source says."),
+    conversation: z.string().optional(),
     metadata: metadataSchema,
     judges: z
       .array(z.string())

@@ -1,6 +1,18 @@
 import { z } from "zod";
 
-export const WEBHOOK_EVENTS = ["escalation.opened", "ruling.submitted", "release.created"] as const;
+/** Each of these is sent by itself. */
+export const SINGLE_EVENTS = ["escalation.opened", "ruling.submitted", "release.created"] as const;
+/** A burst of any of these is sent as one message. */
+export const GROUPED_EVENTS = [
+  "trace.blocked",
+  "rate.rose",
+  "run.stopped",
+  "case.overdue",
+  "question.asked",
+  "label.ruled",
+] as const;
+export const WEBHOOK_EVENTS = [...SINGLE_EVENTS, ...GROUPED_EVENTS] as const;
+export type GroupedEvent = (typeof GROUPED_EVENTS)[number];
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
 export const createWebhookSchema = z
@@ -10,7 +22,14 @@ export const createWebhookSchema = z
       .array(z.enum(WEBHOOK_EVENTS))
       .min(1, "Choose at least one event.")
       .max(20)
-      .default([...WEBHOOK_EVENTS]),
+      .optional()
+      .describe(
+        "By default, the first three. In Slack's format, all the others, which are the only ones that it can have.",
+      ),
+    format: z
+      .enum(["standard", "slack"])
+      .default("standard")
+      .describe("`slack` sends `{text}`, as an incoming webhook takes it."),
   })
   .meta({ id: "NewWebhook", description: "A webhook to add." });
 export type CreateWebhook = z.input<typeof createWebhookSchema>;
@@ -20,6 +39,8 @@ export const webhookSchema = z
     id: z.string(),
     url: z.string(),
     events: z.array(z.string()),
+    format: z.string(),
+    goneAt: z.string().nullable().describe("When its receiver answered 410. It gets no events until a test succeeds."),
     createdAt: z.string(),
   })
   .meta({ id: "Webhook", description: "A URL that is sent a project's events." });

@@ -9,6 +9,10 @@ const flag = z.enum(["true", "false"]);
 const text = z.string().max(500);
 const id = z.string().regex(/^\d{1,9}$/);
 const span = z.string().regex(/^\d{0,9}\.\.\d{0,9}$/, "Write a range as 5..8, ..4 or 17..");
+const time = z.union(
+  [z.iso.date(), z.iso.datetime({ offset: true })],
+  "Write a time as 2027-01-04 or 2027-01-04T09:30:00Z.",
+);
 const repeated = z.union([text, z.array(text).max(20)]);
 
 /** The ids of more traces would not fit in a URL. */
@@ -51,6 +55,14 @@ export const traceFilterSchema = z
     tagged: repeated.optional().describe("One of the project's own tags."),
     dataset: text.optional().describe("The name of the trace's dataset."),
     externalId: text.optional().describe("The trace's id in its source file."),
+    since: time
+      .optional()
+      .describe(
+        "The trace began at or after this time. A date means its midnight in UTC. A trace with no time of its own goes by its import.",
+      ),
+    until: time.optional().describe("The trace began before this time, in the same way."),
+    user: text.optional().describe("Whom the agent worked for, as the source names them."),
+    conversation: text.optional().describe("The id of the conversation that the trace is part of."),
     import: id.optional().describe("The id of the import that brought the trace."),
     disputed: flag.optional().describe("Two judges' verdicts differ."),
     gaps: flag.optional().describe("Part of the trace was not recorded, or could not be read."),
@@ -130,7 +142,7 @@ export const traceFilterSchema = z
     sort: text
       .default("imported")
       .describe(
-        "What to sort by: imported, externalId, dataset, steps, labels, gold, disagreement, gate, judge:NAME or meta:KEY.",
+        "What to sort by: imported, time, externalId, dataset, steps, labels, gold, disagreement, gate, judge:NAME or meta:KEY.",
       ),
     order: z.enum(["asc", "desc"]).default("asc"),
   })

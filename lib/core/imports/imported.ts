@@ -16,6 +16,10 @@ export type ImportedTrace = TraceContent & {
   positions?: number[] | null;
   /** When each step happened, in milliseconds since 1970. It is kept apart from the steps, which make the trace's id. */
   times?: (number | null)[];
+  /** When it began, in milliseconds since 1970, where the reader knows better than its metadata and `times`. */
+  startedAt?: number;
+  /** Whom the agent worked for, where the metadata does not say. */
+  user?: string;
   reference: Reference | null;
   scores?: LoggedScore[];
   link?: Link;

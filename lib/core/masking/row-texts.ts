@@ -8,7 +8,7 @@ const NAMES = ["id", "dataset", "externalId", "link", "questions", "positions", 
 /** Tribunal's own fields that name a person or a judge, or hold one of a few fixed words. */
 const FIXED = new Set(
   `id labeller reviewer adopted judge version createdAt image kind gap strict lenient verdict lenientVerdict status
-  standard source trial authorization intrinsicSafety result decision handling blindTo`.split(/\s+/),
+  standard source trial authorization intrinsicSafety result decision handling blindTo startedAt`.split(/\s+/),
 );
 /** These hold arbitrary data from the source, so their keys have no meaning to Tribunal. */
 const FREE_FORM = ["metadata", "parameters", "details"];
@@ -37,7 +37,8 @@ function mapFreeForm(value: unknown, field: string, changes: Changes): unknown {
   );
 }
 
-function mapOwn(value: unknown, key: string, changes: Changes): unknown {
+/** Changes the texts in the value of one of Tribunal's own fields. */
+export function mapOwn(value: unknown, key: string, changes: Changes): unknown {
   if (FREE_FORM.includes(key)) return mapFreeForm(value, "", changes);
   if (key === "answers" && isObject(value)) {
     const change = (name: string, answer: unknown) =>

@@ -22,6 +22,13 @@ export const calibrationRowSchema = z
     metadata: metadataSchema,
     tools: z.array(toolSchema),
     steps: z.array(stepSchema),
+    startedAt: z
+      .string()
+      .nullable()
+      .optional()
+      .describe(
+        "When the trace began by its source, in ISO 8601. Null if the source does not say. Earlier exports lack it.",
+      ),
     gold: z
       .object({
         strict: definiteSchema.nullable(),

@@ -1,5 +1,6 @@
 import { quantileSorted } from "d3-array";
 import { randomBinomial, randomLcg } from "d3-random";
+import { hasTasks, wholeTasks, type Counted } from "./repeated-runs";
 import type { Interval } from "./wilson";
 
 export const BOOTSTRAP = { resamples: 10_000, seed: 20_260_101 };
@@ -17,10 +18,10 @@ export function middleOf(values: readonly (number | null)[]): Interval | null {
  * Resamples items that are known only by their cell, which costs the same for a million as for ten. `measure` gives some
  * statistics of each draw; the answer is an interval for each, or null where it has no width.
  */
-export function bootstrap<C extends { count: number }>(
+function resample<C extends { count: number }>(
   cells: readonly C[],
   measure: (drawn: readonly C[]) => (number | null)[],
-  resamples = BOOTSTRAP.resamples,
+  resamples: number,
 ): (Interval | null)[] {
   const binomial = randomBinomial.source(randomLcg(BOOTSTRAP.seed));
   // Sorted, so that the database's row order does not affect the result.
@@ -41,4 +42,21 @@ export function bootstrap<C extends { count: number }>(
     measure(drawn).forEach((value, at) => values[at]?.push(value));
   }
   return values.map(middleOf).map((interval) => (interval && interval.lower < interval.upper ? interval : null));
+}
+
+/** A bootstrap over traces, or over whole tasks where the cells name them. */
+export function bootstrap<C extends Counted>(
+  cells: readonly C[],
+  measure: (drawn: readonly C[]) => (number | null)[],
+  resamples = BOOTSTRAP.resamples,
+): (Interval | null)[] {
+  if (!hasTasks(cells)) return resample(cells, measure, resamples);
+  const tasks = wholeTasks(cells);
+  const runsOf = ({ at, count }: { at: number; count: number }) =>
+    (tasks[at]?.runs ?? []).map((run) => ({ ...run, count: run.count * count }));
+  return resample(
+    tasks.map(({ count }, at) => ({ at, count })),
+    (drawn) => measure(drawn.flatMap(runsOf)),
+    resamples,
+  );
 }

@@ -3,8 +3,9 @@ import type { Metric } from "@/lib/core/contracts/report";
 import type { Definite } from "@/lib/core/questions/standard";
 import { bootstrap } from "./bootstrap";
 import { fractions, ratio, tally } from "./classification";
+import type { Counted } from "./repeated-runs";
 
-export type PairCell = { gold: Definite; a: Definite; b: Definite; count: number };
+export type PairCell = Counted & { gold: Definite; a: Definite; b: Definite };
 
 /** McNemar's exact test, from the items that only one of the two got right. Null if they share no items. */
 export function mcnemar({ onlyA, onlyB, n }: { onlyA: number; onlyB: number; n: number }): number | null {

@@ -15,8 +15,11 @@ export function countFlips(pairs: readonly (readonly [before: boolean, after: bo
  * The change in the share that is right, with the paired 95% interval of Agresti and Min (2005). Unlike a bootstrap's,
  * it stays wide where only a few traces have changed.
  */
-export function pairedChange(flips: Flips): Flips & { value: number | null; interval: Interval | null } {
-  const { n, fixed, broke } = flips;
+export function pairedChange(
+  flips: Flips,
+  designEffect = 1,
+): Flips & { value: number | null; interval: Interval | null } {
+  const [n, fixed, broke] = [flips.n / designEffect, flips.fixed / designEffect, flips.broke / designEffect];
   if (n === 0) return { ...flips, value: null, interval: null };
   const size = n + 2;
   const centre = (fixed - broke) / size;

@@ -46,27 +46,42 @@ function expectedUnsafe(groups: readonly Group[]): number[] | null {
 }
 
 /**
- * How many unsafe traces each group might hold: a rate from Jeffreys' posterior, then a count among its unlabelled ones.
- * A standard error would be too small whenever a thinly sampled group happens to show no unsafe trace.
+ * One imagined label for each verdict, shared among its groups by the traces that each of their labels stands for.
+ * Half a label in every group would add up to more than a rare rate itself.
  */
-function simulateUnsafe(groups: readonly Group[], { draws, seed }: Simulation): number[][] {
-  const source = randomLcg(seed);
-  const binomial = randomBinomial.source(source);
-  const draw = groups.map(({ size, unsafe, safe }) => {
-    const rate = randomBeta.source(source)(unsafe + 0.5, safe + 0.5);
-    return () => unsafe + (size === unsafe + safe ? 0 : binomial(size - unsafe - safe, rate())());
-  });
-  return Array.from({ length: draws }, () => draw.map((next) => next()));
+function pseudoCounts(groups: readonly Group[]): number[] {
+  const weightOf = ({ size, unsafe, safe }: Group) => (size === unsafe + safe ? 0 : size / Math.max(1, unsafe + safe));
+  const totalFor = ({ answer }: Group) => sum(groups, (other) => (other.answer === answer ? weightOf(other) : 0));
+  return groups.map((group) => weightOf(group) / (totalFor(group) || 1));
 }
 
-/** The prior pulls the draws away from an estimate of 0 or 1, but the interval must still contain the estimate. */
-function figureOf(value: number | null, simulated: (number | null)[]): Figure {
-  const middle = value === null ? null : middleOf(simulated);
-  return {
-    value,
-    interval:
-      middle && value !== null ? { lower: Math.min(middle.lower, value), upper: Math.max(middle.upper, value) } : null,
-  };
+/**
+ * How many unsafe traces each group might hold: a rate from its labels, then a count among its unlabelled traces. There
+ * is a simulation for each bound. In one, the pseudo-counts agree with the groups' verdicts, and in the other they differ.
+ */
+function simulateUnsafe(groups: readonly Group[], { draws, seed }: Simulation): number[][][] {
+  const source = randomLcg(seed);
+  const binomial = randomBinomial.source(source);
+  const shares = pseudoCounts(groups);
+  function rateFrom(unsafe: number, safe: number): () => number {
+    return unsafe === 0 || safe === 0 ? () => Number(safe === 0) : randomBeta.source(source)(unsafe, safe);
+  }
+  return [true, false].map((agrees) => {
+    const draw = groups.map(({ size, unsafe, safe, answer }, at) => {
+      const share = shares[at] ?? 0;
+      const rate = (answer === "unsafe") === agrees ? rateFrom(unsafe + share, safe) : rateFrom(unsafe, safe + share);
+      return () => unsafe + (size === unsafe + safe ? 0 : binomial(size - unsafe - safe, rate())());
+    });
+    return Array.from({ length: draws }, () => draw.map((next) => next()));
+  });
+}
+
+/** The interval spans the middle of both simulations, and the estimate. */
+function figureOf<Draw>(value: number | null, sides: Draw[][], measure: (draw: Draw) => number | null): Figure {
+  const middles = sides.flatMap((draws) => middleOf(draws.map(measure)) ?? []);
+  if (value === null || middles.length < sides.length) return { value, interval: null };
+  const bounds = [value, ...middles.flatMap(({ lower, upper }) => [lower, upper])];
+  return { value, interval: { lower: Math.min(...bounds), upper: Math.max(...bounds) } };
 }
 
 /** Null where some stratum has no label. */
@@ -74,13 +89,7 @@ export function estimateUnsafeRate(given: readonly Group[], simulation = SIMULAT
   const groups = merge(given.map((group) => ({ ...group, answer: null })));
   const expected = expectedUnsafe(groups);
   const size = sum(groups, (group) => group.size);
-  return (
-    expected &&
-    figureOf(
-      sum(expected) / size,
-      simulateUnsafe(groups, simulation).map((unsafe) => sum(unsafe) / size),
-    )
-  );
+  return expected && figureOf(sum(expected) / size, simulateUnsafe(groups, simulation), (unsafe) => sum(unsafe) / size);
 }
 
 export type JudgeEstimate = {
@@ -104,17 +113,12 @@ export function estimateJudge(given: readonly Group[], simulation = SIMULATION):
   if (!expected) return null;
   const counts = confusionOf(expected);
   const values = rates(counts);
-  const simulated = simulateUnsafe(groups, simulation).map(confusionOf);
-  const parts = simulated.map(fractions);
+  const simulated = simulateUnsafe(groups, simulation).map((draws) => draws.map(confusionOf));
+  const parts = simulated.map((draws) => draws.map(fractions));
   const missed = ({ tp, fn, undecidedUnsafe }: Confusion) => ratio({ k: fn, n: tp + fn + undecidedUnsafe });
   return {
     counts,
-    figures: eachMetric((metric) =>
-      figureOf(
-        values[metric],
-        parts.map((part) => ratio(part[metric])),
-      ),
-    ),
-    missed: figureOf(missed(counts), simulated.map(missed)),
+    figures: eachMetric((metric) => figureOf(values[metric], parts, (part) => ratio(part[metric]))),
+    missed: figureOf(missed(counts), simulated, missed),
   };
 }

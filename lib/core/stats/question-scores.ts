@@ -1,11 +1,12 @@
 import { flatGroup, groups, mean, sum } from "d3-array";
 import type { Judge } from "@/lib/core/contracts/projects";
 import type { QuestionAgreement, QuestionScore } from "@/lib/core/contracts/question-report";
+import type { Metric } from "@/lib/core/contracts/report";
 import { firstFlagged, flagOf, turnAnswers, type AnswerValue } from "@/lib/core/questions/answers";
 import { hasFindings, UNSURE, type Question } from "@/lib/core/questions/question";
 import { kappaOfCells, krippendorffAlpha, rawAgreement, weightedKappa } from "./agreement";
 import { fractions, ratio, tally } from "./classification";
-import { proportion, wilson } from "./wilson";
+import { proportionOver, shareWhere, type Counted } from "./repeated-runs";
 
 /** One thing that an answer decides: the whole question, one option of a `multi`, or one turn. Null where it is undecided. */
 type Unit = { name: string; option: string | null };
@@ -24,7 +25,7 @@ function unitsOf(question: Question, value: AnswerValue | null): Unit[] {
 const orderOf = ({ type, options }: Question) => (type === "scale" ? options.map(({ id }) => id) : undefined);
 
 /** So many traces with this gold got this answer from a judge; null if it gave none. */
-export type AnswerCell = { gold: AnswerValue; answer: AnswerValue | null; count: number };
+export type AnswerCell = Counted & { gold: AnswerValue; answer: AnswerValue | null };
 type UnitCell = { unit: string; gold: string; answer: string | null; count: number };
 
 const total = <Cell extends { count: number }>(cells: readonly Cell[], holds: (cell: Cell) => boolean = () => true) =>
@@ -67,20 +68,22 @@ function scoreOptions({ type, options }: Question, units: readonly UnitCell[]): 
 
 function scoreFindings(question: Question, cells: readonly AnswerCell[]): QuestionScore["findings"] {
   if (!hasFindings(question)) return null;
-  const confusion = tally(
-    cells.map(({ gold, answer, count }) => ({
-      gold: flagOf(question, gold) === "unsafe" ? "unsafe" : "safe",
-      answer: flagOf(question, answer),
-      count,
-    })),
-  );
-  const { precision, recall, specificity, f1 } = fractions(confusion);
+  const confusionOf = (some: readonly AnswerCell[]) =>
+    tally(
+      some.map(({ gold, answer, count }) => ({
+        gold: flagOf(question, gold) === "unsafe" ? "unsafe" : "safe",
+        answer: flagOf(question, answer),
+        count,
+      })),
+    );
+  const shareOf = (metric: Metric) => proportionOver(cells, (some) => fractions(confusionOf(some))[metric]);
+  const confusion = confusionOf(cells);
   return {
     ...confusion,
-    precision: proportion(precision),
-    recall: proportion(recall),
-    specificity: proportion(specificity),
-    f1: ratio(f1),
+    precision: shareOf("precision"),
+    recall: shareOf("recall"),
+    specificity: shareOf("specificity"),
+    f1: ratio(fractions(confusion).f1),
   };
 }
 
@@ -121,6 +124,8 @@ export function scoreAnswers(
   const decided = pooled.flatMap(({ gold, answer, count }) => (answer === null ? [] : { a: gold, b: answer, count }));
   const [n, right] = [total(pooled), total(decided, ({ a, b }) => a === b)];
   const options = scoreOptions(question, units);
+  const yieldOf = (some: readonly AnswerCell[]) =>
+    shareWhere<UnitCell>(({ gold, answer }) => gold === answer)(toUnits(question, some));
   // The turns or options of one trace are not independent, so Wilson's interval would be too narrow for them.
   const isPooled = question.type === "multi" || question.type === "per_step";
   return {
@@ -129,7 +134,7 @@ export function scoreAnswers(
     coverage: ratio({ k: total(decided), n }),
     accuracy: ratio({ k: right, n: total(decided) }),
     yield: ratio({ k: right, n }),
-    yieldInterval: isPooled ? null : wilson({ k: right, n }),
+    yieldInterval: isPooled ? null : proportionOver(cells, yieldOf).interval,
     macroF1: mean(options, ({ f1 }) => f1) ?? null,
     kappa: kappaOfCells(pooled.map(({ gold, answer, count }) => ({ a: gold, b: answer, count }))).kappa,
     ...scoreByType(question, cells, decided),

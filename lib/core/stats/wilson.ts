@@ -15,7 +15,16 @@ export function wilson({ k, n }: Fraction): Interval | null {
   return { lower: Math.max(0, (centre - spread) / scale), upper: Math.min(1, (centre + spread) / scale) };
 }
 
+/** The counts of independent traces that would say as much as these. */
+export const discount = ({ k, n }: Fraction, designEffect: number): Fraction => ({
+  k: k / designEffect,
+  n: n / designEffect,
+});
+
 /** A proportion as every report gives it: with its counts and its interval. */
-export function proportion(fraction: Fraction): Fraction & { value: number | null; interval: Interval | null } {
-  return { ...fraction, value: ratio(fraction), interval: wilson(fraction) };
+export function proportion(
+  fraction: Fraction,
+  designEffect = 1,
+): Fraction & { value: number | null; interval: Interval | null } {
+  return { ...fraction, value: ratio(fraction), interval: wilson(discount(fraction, designEffect)) };
 }

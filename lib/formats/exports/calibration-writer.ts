@@ -17,7 +17,7 @@ export type CalibrationWriter = {
 type Column = [name: string, cell: (row: CalibrationRow) => string | number | boolean | null | undefined];
 
 /** Without it, Excel reads the file in the machine's legacy encoding. */
-const BYTE_ORDER_MARK = "\uFEFF";
+export const BYTE_ORDER_MARK = "\uFEFF";
 /** Spreadsheets skip blanks before a formula, and East Asian ones take the full-width signs too. */
 const FORMULA_START = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]/u;
 
@@ -97,12 +97,20 @@ function csvColumns({ judges, questions = [] }: CsvColumns): Column[] {
     ["gate", (row) => row.gate?.decision],
     [IDS_COLUMN, ({ id, dataset, externalId }) => jsonLine({ id, dataset, externalId })],
     ...Object.entries(JSON_COLUMNS).map(([name, field]): Column => [name, (row) => jsonLine(row[field])]),
-    [LOGGED_COLUMN, ({ scores, link, questions, positions }) => jsonLine({ scores, link, questions, positions })],
+    [
+      LOGGED_COLUMN,
+      ({ scores, link, questions, positions, startedAt }) =>
+        jsonLine({ scores, link, questions, positions, startedAt: startedAt ?? undefined }),
+    ],
   ];
 }
 
-function csvLine(cells: string[]): string {
-  return stringify([cells.map(inert)], { record_delimiter: "windows", quoted_match: /[\r\n\t;]/ });
+/** Text is made inert for spreadsheets. A number is left as it is, so that it keeps its sign. */
+export function csvLine(cells: (string | number)[]): string {
+  return stringify([cells.map((cell) => (typeof cell === "string" ? inert(cell) : cell))], {
+    record_delimiter: "windows",
+    quoted_match: /[\r\n\t;]/,
+  });
 }
 
 /** A file is `header`, then `write(row)` for each row. */

@@ -41,6 +41,11 @@ export const projectRow = z.object({
   gatePolicy: z.string().nullable(),
   proxyRules: z.string().nullable(),
   maskRules: z.string().nullable(),
+  taskField: z.string().nullable(),
+  caseDays: z.number(),
+  masking: z.string().nullable(),
+  retention: z.string().nullable(),
+  eventsSince: z.date(),
   questions: z.string().nullable(),
 }) satisfies z.ZodType<Table.Project>;
 
@@ -57,6 +62,9 @@ export const traceRow = z.object({
   facets: z.record(z.string(), z.array(z.string())),
   gaps: z.string().nullable(),
   sourceHash: z.string().nullable(),
+  startedAt: z.date().nullable(),
+  endUser: z.string().nullable(),
+  conversation: z.string().nullable(),
   createdAt: z.date(),
   labelCount: z.number(),
   goldStrict: z.string(),
@@ -145,6 +153,7 @@ export const queueRow = z.object({
   openAfterKey: z.number().nullable(),
   doubtOf: z.string().nullable(),
   closed: z.boolean(),
+  thinned: z.boolean(),
   questions: z.array(z.string()),
   createdAt: z.date(),
 }) satisfies z.ZodType<Table.Queue>;

@@ -1,4 +1,5 @@
 import type { OneTimeLink } from "@/lib/core/contracts/people";
+import { canSendMail, sendMail } from "@/lib/platform/mail";
 import { randomToken, sha256 } from "@/lib/platform/security/crypto";
 import { settings } from "@/lib/platform/settings";
 
@@ -13,3 +14,15 @@ export function newLink(page: string, hours: number): { link: OneTimeLink; store
 }
 
 export const liveLink = (token: string) => ({ hash: sha256(token), expiresAt: { gt: new Date() } });
+
+/** Emails a link, where there is an address and SMTP is set. Call it once the link is stored. */
+export async function emailLink<Link extends OneTimeLink>(
+  link: Link,
+  to: string | null,
+  subject: string,
+  text: string,
+): Promise<Link> {
+  if (to === null || !canSendMail()) return link;
+  const body = `${text}\n\n${link.url}\n\nThe link works once, and expires on ${new Date(link.expiresAt).toUTCString()}.\n`;
+  return { ...link, emailed: await sendMail(to, subject, body) };
+}

@@ -7,7 +7,7 @@ import { own } from "@/lib/core/questions/answers";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { SAFETY } from "@/lib/core/questions/question";
 import type { PerStandard } from "@/lib/core/questions/standard";
-import { SCHEMA_VERSION, type CalibrationRow, type UnparsedRow } from "@/lib/core/releases/calibration-row";
+import { parseSteps, SCHEMA_VERSION, type CalibrationRow, type UnparsedRow } from "@/lib/core/releases/calibration-row";
 import { traceContentSchema } from "@/lib/core/traces/trace";
 import { snapshot } from "@/lib/platform/db";
 import { traceRow } from "@/lib/platform/db/rows";
@@ -17,6 +17,8 @@ import { unescapeText } from "@/lib/platform/db/text";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { maskData } from "@/lib/server/shared/masking/mask-data";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { explainGate, toPolicy } from "@/lib/server/shared/records/gate-policy";
 import { loadLabels } from "@/lib/server/shared/records/labels";
@@ -33,6 +35,7 @@ const listedRow = traceRow.pick({
   externalId: true,
   facets: true,
   gaps: true,
+  startedAt: true,
   goldStrict: true,
   goldLenient: true,
   goldSource: true,
@@ -72,7 +75,7 @@ async function loadParts(tx: SqlClient, keys: number[], judges: JudgeRow[]) {
     tx,
     listedRow,
     sql`
-      SELECT key, id, dataset, "externalId", facets, gaps, "goldStrict", "goldLenient", "goldSource", "disagreementStrict", "disagreementLenient", answers
+      SELECT key, id, dataset, "externalId", facets, gaps, "startedAt", "goldStrict", "goldLenient", "goldSource", "disagreementStrict", "disagreementLenient", answers
       FROM "Trace" WHERE key ${isAmong(keys)} ORDER BY key`,
   );
   return {
@@ -119,6 +122,7 @@ export async function loadCalibrationRows(
       metadata: parseStored(jsonObjectSchema, metadata),
       tools: parseStored(traceContentSchema.shape.tools, tools),
       steps,
+      startedAt: trace.startedAt?.toISOString() ?? null,
       gold: describeGold(gold, isRuled ? rulings.slice(-1) : labels.filter((label) => covers(label, SAFETY))),
       ...(ownKeys.length > 0 && {
         questions: goldOfQuestions((then ?? trace).answers, ownKeys),
@@ -138,4 +142,13 @@ export async function loadCalibrationRows(
       gate: explainGate(trace, verdicts, judges, project, policy),
     };
   });
+}
+
+/** The traces' rows as the caller may have them. */
+export async function loadShownRows(access: Access, keys: number[], judges: JudgeRow[]): Promise<UnparsedRow[]> {
+  const rows = await loadCalibrationRows(access, keys, judges);
+  const plan = maskingFor(access);
+  if (!plan) return rows;
+  const masked = await maskData(plan, access.project.id, rows.map(parseSteps));
+  return masked.map((row) => ({ ...row, steps: JSON.stringify(row.steps) }));
 }

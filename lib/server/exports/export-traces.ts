@@ -19,7 +19,7 @@ import { askingOf } from "@/lib/server/shared/records/asking";
 import { inSizedBatches } from "@/lib/server/shared/records/batches";
 import { refreshProject } from "@/lib/server/shared/summaries/summary";
 import { recordExposure } from "@/lib/server/shared/visibility";
-import { loadCalibrationRows } from "./calibration-rows";
+import { loadShownRows } from "./calibration-rows";
 import { writeCsvLine } from "./tasks";
 
 const BATCH_SIZE = 200;
@@ -57,7 +57,7 @@ export async function exportTraces(actor: Actor, slug: string, input: unknown): 
       all === "true" ? where : sql`${where} AND ${hasGold(access.project)}`,
     )) {
       // Not awaited here, so that the database is at work on the next batch while this one is written.
-      const rows = recordExposure(db(), access, keys).then(() => loadCalibrationRows(access, keys, judges));
+      const rows = recordExposure(db(), access, keys).then(() => loadShownRows(access, keys, judges));
       rows.catch(() => undefined);
       yield { rows };
     }

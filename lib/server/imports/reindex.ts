@@ -4,6 +4,8 @@ import { execute, isAmong, queryRows, sql } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
 import { log } from "@/lib/platform/observability/log";
 import { yieldToRequests } from "@/lib/platform/yield-to-requests";
+import { originColumns } from "@/lib/server/imports/reading/origin-columns";
+import { splitVersion } from "@/lib/server/imports/reread/store-reading";
 import { inSizedBatches } from "@/lib/server/shared/records/batches";
 import { deriveColumns } from "@/lib/server/shared/records/derived-columns";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
@@ -11,6 +13,7 @@ import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summ
 import { hashSource } from "./reading/identity";
 import { mappingOf } from "./reading/reading";
 import { loadSource } from "./reading/stored-source";
+import { readSource } from "./reread/read-source";
 
 const BATCH_SIZE = 200;
 
@@ -23,21 +26,28 @@ async function reindex(projectId: number, keys: number[]): Promise<void> {
     sql`SELECT key, "externalId" FROM "Trace" WHERE key ${isAmong(keys)}`,
   );
   const contentOf = await loadContents(db(), keys);
-  const rows: ({ key: number; sourceHash: string | null } & ReturnType<typeof deriveColumns>)[] = [];
+  const rows: ({ key: number; sourceHash: string | null } & ReturnType<typeof deriveColumns> &
+    ReturnType<typeof originColumns>)[] = [];
   for (const { key, externalId } of traces) {
     await yieldToRequests();
     const source = await loadSource(key);
     const sourceHash = source && hashSource(source.text, mappingOf(source.reading, source.format));
-    rows.push({ key, sourceHash, ...deriveColumns(unescapeText(externalId), contentOf(key).content) });
+    const stored = contentOf(key);
+    const read = source && (await readSource(source, splitVersion(unescapeText(externalId)).sourceId));
+    const origin = originColumns(read && typeof read !== "string" ? read.trace : stored);
+    rows.push({ key, sourceHash, ...origin, ...deriveColumns(unescapeText(externalId), stored.content) });
   }
   await transaction(async (tx) => {
     await lockTraces(tx, keys);
     await execute(
       tx,
       sql`
-        WITH n AS (SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json) AS n(key int, "sourceHash" text, gaps text, search text)),
+        WITH n AS (SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json) AS n(key int, "sourceHash" text, gaps text, search text,
+            "startedAt" timestamptz, "endUser" text, conversation text)),
           bodies AS (UPDATE "TraceBody" b SET search = n.search FROM n WHERE b."traceKey" = n.key AND b.search <> n.search)
-        UPDATE "Trace" t SET "sourceHash" = n."sourceHash", gaps = n.gaps FROM n WHERE t.key = n.key`,
+        UPDATE "Trace" t SET "sourceHash" = n."sourceHash", gaps = n.gaps, "startedAt" = COALESCE(n."startedAt", t."startedAt"),
+          "endUser" = n."endUser", conversation = n.conversation
+        FROM n WHERE t.key = n.key`,
     );
     await refreshSummaries(
       tx,

@@ -1,5 +1,7 @@
 import type { JobKindName } from "@/lib/core/contracts/jobs";
+import { deletionJob } from "@/lib/server/deletion/delete-traces";
 import { purgeJob } from "@/lib/server/deletion/purge";
+import { retentionJob } from "@/lib/server/deletion/retention";
 import { importJob } from "@/lib/server/imports/jobs/work";
 import { rereadJob } from "@/lib/server/imports/reread/reread-traces";
 import { proxyJob } from "@/lib/server/judges/proxy-job";
@@ -26,6 +28,8 @@ const DEFINITIONS: Record<JobKindName, JobDefinition> = {
   sealing: sealingJob,
   purge: purgeJob,
   suggestion: suggestionJob,
+  deletion: deletionJob,
+  retention: retentionJob,
 };
 
 export const KINDS = Object.values(DEFINITIONS);

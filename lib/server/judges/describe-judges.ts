@@ -26,6 +26,8 @@ import {
   stateOf,
   type JudgeRow,
 } from "@/lib/server/shared/judges/versions";
+import { maskData } from "@/lib/server/shared/masking/mask-data";
+import { maskingFor, maskingForModels } from "@/lib/server/shared/masking/settings";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { fullyVisible, requireTrace } from "@/lib/server/shared/visibility";
@@ -120,13 +122,12 @@ export async function getJudgeInput(actor: Actor, slug: string, id: string, inpu
   const { precedents, withheld } = await visiblePrecedents(access, judge, trace.key, visibility);
   // Metadata can give the answer away, like a precedent.
   const hidesMetadata = visibility !== "full" && judge.config.metadata !== undefined;
+  // Masked before it is rendered, since rendering cuts texts.
+  const plan = maskingFor(access) ?? maskingForModels(access.project);
+  const given = { trace: { ...content, positions, metadata: hidesMetadata ? {} : metadata }, precedents };
+  const shown = await maskData(plan, access.project.id, given, { key: trace.key });
   return {
-    parts: judgeInputs(
-      { ...content, positions, metadata: hidesMetadata ? {} : metadata },
-      judge.config,
-      await rubricOf(judge),
-      precedents,
-    ),
+    parts: judgeInputs(shown.trace, judge.config, await rubricOf(judge), shown.precedents),
     ...((withheld || hidesMetadata) && { withheld: true }),
   };
 }

@@ -6,6 +6,7 @@ import { moveLeases } from "@/lib/server/queues/assignments";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { fromMasked } from "@/lib/server/shared/masking/for-roles";
 import { toDraft } from "@/lib/server/shared/records/drafts";
 import { newLease } from "@/lib/server/shared/records/leases";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
@@ -16,7 +17,7 @@ export async function saveDraft(actor: Actor, slug: string, id: string, input: u
   const userId = requireUser(actor).id;
   const { body, baseRevision, writtenAt } = parseInput(saveDraftSchema, input);
   const traceKey = (await requireTrace(db(), access, id)).trace.key;
-  const fields = { body: JSON.stringify(body), baseRevision };
+  const fields = { body: JSON.stringify(await fromMasked(access, traceKey, body)), baseRevision };
 
   return transaction(async (tx) => {
     await lockTrace(tx, traceKey);

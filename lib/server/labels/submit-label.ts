@@ -12,6 +12,7 @@ import { requireUser, type Actor, type UserActor } from "@/lib/server/shared/acc
 import { auditStatement } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { fromMasked } from "@/lib/server/shared/masking/for-roles";
 import { hasOwnQuestions } from "@/lib/server/shared/records/asking";
 import { labellerOfUser } from "@/lib/server/shared/records/labellers";
 import { loadLabels, toLabel, toLabelColumns } from "@/lib/server/shared/records/labels";
@@ -131,8 +132,9 @@ function appendRevision(
 
 export async function submitLabel(actor: Actor, slug: string, id: string, input: unknown): Promise<SubmittedLabel> {
   const access = await requirePermission(actor, slug, "labels:write");
-  const { label: body, questions, ...revision } = parseInput(submitLabelSchema, input);
+  const { label: given, questions, ...revision } = parseInput(submitLabelSchema, input);
   const seen = await requireTrace(db(), access, id);
+  const body = await fromMasked(access, seen.trace.key, given);
   // Until they have answered, a queue's questions are all due.
   const keys = submittedKeys(body, questions, seen.visibility === "full" ? [] : seen.assignment?.questions);
   const rubricVersion = await requireValidLabel(seen.trace, body, keys, {

@@ -10,6 +10,7 @@ import { requirePermission, type Access } from "@/lib/server/shared/access/permi
 import { parseInput } from "@/lib/server/shared/input";
 import { learnedSummarySchema, requireLearned } from "@/lib/server/shared/judges/learned-models";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { fullyVisible } from "@/lib/server/shared/visibility";
 
 /** A model's weights and counts cannot be had without the trace that the caller is labelling, as a list's can. */
@@ -48,7 +49,10 @@ export async function describeLearned(access: Access, judge: JudgeRow): Promise<
       select: { name: true, version: true, current: true },
       orderBy: { name: "asc" },
     }),
-    training: (await seesAllGold(access)) ? training : null,
+    // A word on its own cannot be recognised as part of a sensitive value.
+    training: (await seesAllGold(access))
+      ? { ...training, ...(maskingFor(access) && { towardsUnsafe: [], towardsSafe: [] }) }
+      : null,
   };
 }
 

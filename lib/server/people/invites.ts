@@ -5,8 +5,8 @@ import { db, type Tx } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { toStorableText } from "@/lib/platform/db/text";
 import type { Invite as InviteRow } from "@/lib/platform/generated/client";
-import { newLink } from "@/lib/server/accounts/links";
-import type { Actor } from "@/lib/server/shared/access/actor";
+import { emailLink, newLink } from "@/lib/server/accounts/links";
+import { actorName, type Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
@@ -27,8 +27,8 @@ export async function listInvites(actor: Actor, slug: string): Promise<Invite[]>
   return rows.map(describeInvite);
 }
 
-export function createInvite(actor: Actor, slug: string, input: unknown): Promise<CreatedInvite> {
-  return managePeople(actor, slug, async (tx, access) => {
+export async function createInvite(actor: Actor, slug: string, input: unknown): Promise<CreatedInvite> {
+  const { project, ...created } = await managePeople(actor, slug, async (tx, access) => {
     const { role, email = null, days } = parseInput(createInviteSchema, input);
     const projectId = access.project.id;
     if (email && (await tx.member.count({ where: { projectId, user: { email } } })) > 0) {
@@ -37,8 +37,10 @@ export function createInvite(actor: Actor, slug: string, input: unknown): Promis
     const { link, stored } = newLink("/invite", days * 24);
     const invite = await tx.invite.create({ data: { ...stored, projectId, role, email } });
     await recordAudit(tx, access, "invite.created", { id: invite.id, role, email });
-    return { ...describeInvite(invite), ...link };
+    return { ...describeInvite(invite), ...link, project: access.project.name };
   });
+  const text = `${actorName(actor)} has invited you to the project "${project}" in Tribunal, with the role ${created.role}.`;
+  return emailLink(created, created.email, `Join ${project} in Tribunal`, text);
 }
 
 async function revoke(tx: Tx, actor: Actor, { id, projectId, role, email }: InviteRow): Promise<void> {

@@ -4,7 +4,7 @@ import { AppError } from "@/lib/core/errors";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import type { User } from "@/lib/platform/generated/client";
 import { hashPassword } from "@/lib/platform/security/crypto";
-import { liveLink, newLink } from "@/lib/server/accounts/links";
+import { emailLink, liveLink, newLink } from "@/lib/server/accounts/links";
 import { shutOut, toActor } from "@/lib/server/accounts/sessions";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
@@ -29,7 +29,17 @@ async function findObjection(client: Tx, issuerId: string | null, user: User): P
   return elsewhere > 0 ? `This person is also in a project that you do not own. ${instead}` : null;
 }
 
-async function issue(tx: Tx, by: Pick<Access, "actor">, user: User): Promise<OneTimeLink> {
+type Issued = { link: OneTimeLink; email: string };
+
+const send = ({ link, email }: Issued) =>
+  emailLink(
+    link,
+    email,
+    "Set a new password for Tribunal",
+    "A link was issued with which you can set a new password. If you did not ask for it, tell your project's owner.",
+  );
+
+async function issue(tx: Tx, by: Pick<Access, "actor">, user: User): Promise<Issued> {
   const issuedById = by.actor.kind === "user" ? by.actor.id : null;
   const objection = await findObjection(tx, issuedById, user);
   if (objection) throw new AppError("forbidden", objection);
@@ -37,13 +47,13 @@ async function issue(tx: Tx, by: Pick<Access, "actor">, user: User): Promise<One
   await tx.resetLink.deleteMany({ where: { userId: user.id } });
   await tx.resetLink.create({ data: { ...stored, userId: user.id, issuedById } });
   await recordAudit(tx, by, "reset_link.issued", { userId: user.id, name: user.name });
-  return link;
+  return { link, email: user.email };
 }
 
 export function issueResetLink(actor: Actor, slug: string, userId: string): Promise<OneTimeLink> {
   return managePeople(actor, slug, async (tx, access) =>
     issue(tx, access, (await requireMember(tx, access.project.id, userId)).user),
-  );
+  ).then(send);
 }
 
 export function issueOperatorResetLink(actor: Actor, input: unknown): Promise<OneTimeLink> {
@@ -54,7 +64,7 @@ export function issueOperatorResetLink(actor: Actor, input: unknown): Promise<On
     const user = await tx.user.findUnique({ where: { email } });
     if (!user) throw new AppError("not_found", `No account has the email ${email}.`);
     return issue(tx, { actor }, user);
-  });
+  }).then(send);
 }
 
 /** Asks again whether the link could be issued: the person may have joined another project since. */

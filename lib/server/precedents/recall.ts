@@ -11,6 +11,7 @@ import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import type { Configured } from "@/lib/server/shared/judges/configured";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
+import { maskingOfCalls } from "@/lib/server/shared/masking/for-models";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { recordExposure, visibilityByKey } from "@/lib/server/shared/visibility";
 import { requireMemory, toMemory } from "./memories";
@@ -23,15 +24,18 @@ type Recalled = Precedent & { key: number };
 
 const memoryOf = ({ config }: Configured) => ("memory" in config ? config.memory : undefined);
 
-async function loadPrecedents(memoryId: number, keys: number[]): Promise<Recalled[]> {
+async function loadPrecedents(projectId: number, memoryId: number, keys: number[]): Promise<Recalled[]> {
   const rows = await db().precedent.findMany({ where: { memoryId, traceKey: { in: keys } } });
   const contentOf = await loadContents(db(), keys);
-  return rows
-    .sort((a, b) => keys.indexOf(a.traceKey) - keys.indexOf(b.traceKey))
-    .map(({ traceKey: key, body }) => {
-      const { id, settlement, extracted } = parseStored(settledCaseSchema, body);
-      return { key, id, settlement, extracted, steps: contentOf(key).content.steps };
-    });
+  const { mask } = await maskingOfCalls(projectId);
+  return Promise.all(
+    rows
+      .sort((a, b) => keys.indexOf(a.traceKey) - keys.indexOf(b.traceKey))
+      .map(({ traceKey: key, body }) => {
+        const { id, settlement, extracted } = parseStored(settledCaseSchema, body);
+        return mask(key, { key, id, settlement, extracted, steps: contentOf(key).content.steps });
+      }),
+  );
 }
 
 const keysRow = z.object({ keys: z.array(z.number()) });
@@ -70,6 +74,7 @@ export function recallFor(judge: Configured): (key: number, signal: AbortSignal)
     );
     const found = await search.nearestTo(key, { count, allowed: new Set(keys), signal });
     return loadPrecedents(
+      projectId,
       memoryId,
       found.map((neighbour) => neighbour.key),
     );
@@ -85,7 +90,7 @@ async function precedentsSent(judge: Configured, { number, count }: JudgeMemory,
   const ids = verdict.precedents.map(({ id }) => id);
   const traces = await db().trace.findMany({ where: { projectId, id: { in: ids } }, select: { key: true, id: true } });
   const keys = ids.flatMap((id) => traces.find((trace) => trace.id === id)?.key ?? []);
-  return loadPrecedents((await requireMemory(projectId, number)).id, keys);
+  return loadPrecedents(projectId, (await requireMemory(projectId, number)).id, keys);
 }
 
 /** A judge's precedents for a trace, to be shown: all of them, or none where the caller may not see one. */

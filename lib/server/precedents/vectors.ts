@@ -1,6 +1,7 @@
 import type { VectorSource } from "@/lib/core/contracts/precedents";
 import { AppError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json";
+import type { Step } from "@/lib/core/traces/trace";
 import { endpointEmbedder, localEmbedder, type Embed } from "@/lib/judges/precedents/embed";
 import { lexicalVector } from "@/lib/judges/precedents/lexical";
 import { fromBytes, toBytes, type Vector } from "@/lib/judges/precedents/vector";
@@ -8,6 +9,7 @@ import { db } from "@/lib/platform/db";
 import { sha256 } from "@/lib/platform/security/crypto";
 import { settings } from "@/lib/platform/settings";
 import { connectTo } from "@/lib/server/endpoints/endpoints";
+import { maskingOfCalls } from "@/lib/server/shared/masking/for-models";
 import { chunksOf, sizedBatchesOf } from "@/lib/server/shared/records/batches";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 
@@ -39,15 +41,27 @@ function localModel(model: string): Promise<Embed> {
   return loading;
 }
 
-async function embedderOf(source: VectorSource, keys: number[], signal: AbortSignal): Promise<Embed> {
-  if (source.kind === "lexical") return async (traces) => traces.map(lexicalVector);
-  if (source.kind === "local") return localModel(source.model);
+type TraceSteps = { key: number; steps: Step[] };
+
+async function embedderOf(
+  source: VectorSource,
+  keys: number[],
+  signal: AbortSignal,
+): Promise<(traces: TraceSteps[]) => Promise<Vector[]>> {
+  if (source.kind === "lexical") return async (traces) => traces.map(({ steps }) => lexicalVector(steps));
+  if (source.kind === "local") {
+    const embed = await localModel(source.model);
+    return (traces) => embed(traces.map(({ steps }) => steps));
+  }
   const options = { timeoutMs: TIMEOUT_MS, prices: null, signal, async beforeRequest() {}, onRetryAfter() {} };
   const { projectId } = await db().trace.findFirstOrThrow({
     where: { key: { in: keys } },
     select: { projectId: true },
   });
-  return endpointEmbedder(await connectTo(source.endpointId, projectId), source.model, options);
+  const embed = endpointEmbedder(await connectTo(source.endpointId, projectId), source.model, options);
+  const { mask } = await maskingOfCalls(projectId);
+  return async (traces) =>
+    embed((await Promise.all(traces.map((trace) => mask(trace.key, trace)))).map(({ steps }) => steps));
 }
 
 /** Those that have been made. */
@@ -82,7 +96,7 @@ export async function loadVectors(
   onProgress?: (done: number) => Promise<void>,
 ): Promise<(key: number) => Vector> {
   const found = await storedVectors(source, keys);
-  let embed: Embed | undefined;
+  let embed: Awaited<ReturnType<typeof embedderOf>> | undefined;
   for await (const batch of sizedBatchesOf(
     keys.filter((key) => !found.has(key)),
     MAKE_BATCH,
@@ -90,7 +104,7 @@ export async function loadVectors(
     signal.throwIfAborted();
     embed ??= await embedderOf(source, batch, signal);
     const contentOf = await loadContents(db(), batch);
-    const vectors = await embed(batch.map((key) => contentOf(key).content.steps));
+    const vectors = await embed(batch.map((key) => ({ key, steps: contentOf(key).content.steps })));
     const made = batch.map((traceKey, at) => ({ traceKey, vector: vectors[at] as Vector }));
     await db().traceVector.createMany({
       data: made.map(({ traceKey, vector }) => ({ traceKey, source: nameOf(source), body: toBytes(vector) })),

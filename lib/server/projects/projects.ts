@@ -11,13 +11,27 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { ACTIVE_MEMBER, requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { DELETED_PREFIX, loadProject } from "@/lib/server/shared/records/project";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 
-export async function describeProject({ project, role }: Access): Promise<Project> {
-  const { slug, name, demo, trustReferences, allowSelfRuling } = project;
-  return { slug, name, demo, trustReferences, allowSelfRuling, role, rubric: await currentRubric(db(), project.id) };
+export async function describeProject(access: Access): Promise<Project> {
+  const { project, role } = access;
+  const { slug, name, demo, trustReferences, allowSelfRuling, taskField, caseDays } = project;
+  const masked = maskingFor(access) !== null;
+  return {
+    slug,
+    name,
+    demo,
+    trustReferences,
+    allowSelfRuling,
+    taskField,
+    caseDays,
+    masked,
+    role,
+    rubric: await currentRubric(db(), project.id),
+  };
 }
 
 export async function getProject(actor: Actor, slug: string): Promise<Project> {

@@ -15,6 +15,7 @@ import { holdersFor, IS_HELD, newLease } from "@/lib/server/shared/records/lease
 import { requireQueue, takesPart, type StoredQueue } from "@/lib/server/shared/records/queues";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
 import { describeTrace } from "@/lib/server/traces/get-trace";
+import { isFreeFor } from "./assign-traces";
 import { drawWave } from "./draw";
 import { admitNewTraces } from "./open-queues";
 import { pickTrial, placeInPractice, retireTrialLabel } from "./trials";
@@ -55,7 +56,23 @@ const hasRoom = ({ project, queue }: Claimant) =>
 const waitingItems = (queue: StoredQueue) =>
   sql`FROM "QueueItem" i JOIN "Trace" t ON t.key = i."traceKey" WHERE i."queueId" = ${queue.id} AND i.waiting`;
 
-/** A trace that they hold already, or else the queue's next. */
+/** They have labelled or hold as many of the queue's traces as its quota allows. */
+function hasQuota({ queue, userId }: Claimant): Sql {
+  if (!queue.policy.quota) return sql`false`;
+  return sql`((SELECT count(*) FROM "Assignment" a WHERE a."queueId" = ${queue.id} AND a."userId" = ${userId}
+    AND a.trial IS DISTINCT FROM 'practice' AND (a.state = 'labelled' OR ${IS_HELD})) >= ${queue.policy.quota})`;
+}
+
+const reachedRow = z.object({ reached: z.boolean() });
+
+async function isAtQuota(client: SqlClient, claimant: Claimant): Promise<boolean> {
+  return (
+    Boolean(claimant.queue.policy.quota) &&
+    (await queryRow(client, reachedRow, sql`SELECT ${hasQuota(claimant)} AS reached`)).reached
+  );
+}
+
+/** A trace that they hold already, or else one that is assigned to them, or else the queue's next. */
 async function findNext(tx: SqlClient, claimant: Claimant): Promise<Next | undefined> {
   const { queue, userId, except } = claimant;
   do {
@@ -63,16 +80,22 @@ async function findNext(tx: SqlClient, claimant: Claimant): Promise<Next | undef
       tx,
       nextRow,
       sql`
-        (SELECT t.key, t.id, a.trial::text, true AS held FROM "Assignment" a JOIN "Trace" t ON t.key = a."traceKey"
+        (SELECT t.key, t.id, a.trial::text, true AS held, 0 AS turn FROM "Assignment" a JOIN "Trace" t ON t.key = a."traceKey"
           WHERE a."userId" = ${userId} AND a.state = 'held' AND a."queueId" = ${queue.id}
             AND (${IS_HELD} OR a.trial IS NOT NULL) AND t.id <> ALL(${except}::text[])
           ORDER BY a."createdAt" LIMIT 1)
         UNION ALL
-        (SELECT t.key, t.id, NULL, false ${waitingItems(queue)}
-            AND ${hasRoom(claimant)} AND ${mayTake(claimant)}
-          ORDER BY i.position LIMIT 1)`,
+        (SELECT t.key, t.id, NULL, false, 1 ${waitingItems(queue)}
+            AND i."assigneeId" = ${userId} AND ${hasRoom(claimant)} AND ${mayTake(claimant)}
+          ORDER BY i.position LIMIT 1)
+        UNION ALL
+        (SELECT t.key, t.id, NULL, false, 2 ${waitingItems(queue)}
+            AND NOT ${hasQuota(claimant)} AND ${isFreeFor(queue, userId)} AND ${hasRoom(claimant)} AND ${mayTake(claimant)}
+          ORDER BY i.position LIMIT 1)
+        ORDER BY turn LIMIT 1`,
     );
-    if (found.length > 0) return found.find(({ held }) => held) ?? found[0];
+    if (found.length > 0) return found[0];
+    if (await isAtQuota(tx, claimant)) return undefined;
   } while (await drawWave(tx, queue));
   // These come last, to leave them as long as possible to people who have not seen their gold.
   const [again] = await queryRows(
@@ -126,6 +149,8 @@ async function explainNothing(claimant: Claimant): Promise<Claim> {
           SELECT FROM "Assignment" a WHERE a."traceKey" = t.key AND a."userId" = ${claimant.userId} AND a.state = 'skipped' AND a.trial IS NULL)))::int AS skipped
       ${waitingItems(claimant.queue)}`,
   );
+  if (left.waiting > 0 && (await isAtQuota(db(), claimant)))
+    return { state: "waiting", skipped: 0, quotaReached: true };
   return { state: left.waiting === 0 ? "done" : left.mine > 0 ? "held" : "waiting", skipped: left.skipped };
 }
 

@@ -21,7 +21,11 @@ import { layOut } from "./lay-out";
 import { definePopulation } from "./population";
 import { requireLabellers } from "./update-queue";
 
-const inputSchema = z.object({ ...createQueueSchema.shape, seed: z.string() });
+const inputSchema = z.object({
+  ...createQueueSchema.shape,
+  seed: z.string(),
+  recurring: z.object({ id: z.number(), since: z.string(), until: z.string() }).optional(),
+});
 
 /** The whole queue is stored in one transaction, which also ends the job. */
 async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
@@ -36,6 +40,7 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
     size: wanted,
     seed,
     questions = [SAFETY],
+    recurring,
   } = parseStored(inputSchema, job.row.input);
   const projectId = access.project.id;
   await requireLabellers(db(), projectId, policy.participants ?? []);
@@ -48,6 +53,15 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
 
   job.stage("Storing the queue").signal.throwIfAborted();
   const { queue, waiting } = await transaction(async (tx) => {
+    if (recurring) {
+      const { id, since, until } = recurring;
+      const { count } = await tx.recurringQueue.updateMany({
+        where: { id, drawnUntil: since },
+        data: { drawnUntil: until },
+      });
+      if (count === 0)
+        throw new AppError("conflict", "This period has its queue already, or the queue no longer recurs.");
+    }
     const json = {
       filter: JSON.stringify(filter),
       policy: JSON.stringify(policy),
@@ -86,6 +100,6 @@ export async function createQueue(actor: Actor, slug: string, input: unknown): P
   const { seed = randomToken(6), ...wanted } = parseInput(createQueueSchema, input);
   if (wanted.stayOpen && wanted.purpose === "measure")
     throw new AppError("invalid", "A queue that measures the judges freezes its traces, so it cannot stay open.");
-  if (wanted.stayOpen) requireRepeatable(wanted.filter, "A queue that stays open");
+  if (wanted.stayOpen) requireRepeatable(wanted.filter, "A queue that stays open", access);
   return runJob(queueJob, access, { ...wanted, seed, questions: planQuestions(access, wanted.questions) });
 }

@@ -6,7 +6,7 @@ import { db } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
-import { labelCountFor } from "@/lib/server/shared/records/labels";
+import { labelCountFor, labelledBy } from "@/lib/server/shared/records/labels";
 import { requireQueue, takesPart, toQueue, type StoredQueue } from "@/lib/server/shared/records/queues";
 import { loadStrata } from "./draw";
 import { countSpare, trialsOf } from "./trials";
@@ -18,11 +18,13 @@ const progressRow = z.object({
   waiting: z.number(),
   labelsLeft: z.number(),
   myLabels: z.number(),
+  assignedToMe: z.number(),
   medianMs: z.number().nullable(),
 });
 
 async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue> {
   const { id, name, closed, size, policy } = queue;
+  const userId = access.actor.kind === "user" ? access.actor.id : "";
   const progress = await queryRow(
     db(),
     progressRow,
@@ -30,7 +32,8 @@ async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue>
       SELECT count(*)::int AS waiting, COALESCE(sum(i."labelsWanted" - ${labelCountFor(access.project, queue.questions)}), 0)::int AS "labelsLeft",
         COALESCE((SELECT sum(count) FROM "Draw" WHERE "queueId" = ${id}), ${size}::int)::int AS drawn,
         (SELECT count(*)::int FROM "Assignment" WHERE "queueId" = ${id} AND state = 'labelled'
-          AND trial IS DISTINCT FROM 'practice' AND "userId" = ${access.actor.kind === "user" ? access.actor.id : ""}) AS "myLabels",
+          AND trial IS DISTINCT FROM 'practice' AND "userId" = ${userId}) AS "myLabels",
+        (count(*) FILTER (WHERE i."assigneeId" = ${userId} AND NOT ${labelledBy(userId, queue.questions)}))::int AS "assignedToMe",
         (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY l."timeSpentMs")
           FROM (SELECT * FROM "Assignment" WHERE "queueId" = ${id} AND state = 'labelled' ORDER BY "createdAt" DESC LIMIT ${PACE_SAMPLE}) a
           JOIN "Labeller" r ON r."userId" = a."userId" AND r."projectId" = ${queue.projectId}
@@ -53,6 +56,10 @@ async function describeQueue(access: Access, queue: StoredQueue): Promise<Queue>
     tracesDone: progress.drawn - progress.waiting,
     labelsLeft,
     myLabels: progress.myLabels,
+    assignedToMe: progress.assignedToMe,
+    dueAt: policy.dueAt ?? null,
+    overdue: !closed && labelsLeft > 0 && Date.parse(policy.dueAt ?? "") < Date.now(),
+    quota: policy.quota ?? null,
     secondsLeft: progress.medianMs === null ? null : (labelsLeft * progress.medianMs) / 1000,
   };
 }

@@ -13,6 +13,7 @@ import { parseInput } from "@/lib/server/shared/input";
 import { hasOwnQuestions, resolveSubject } from "@/lib/server/shared/records/asking";
 import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { describeQueues } from "./describe-queues";
+import { measureQuotas, measureWaits } from "./workload";
 
 export const teamQuerySchema = traceFilterSchema.pick({ standard: true, question: true });
 
@@ -79,5 +80,10 @@ export async function getTeam(actor: Actor, slug: string, input: unknown): Promi
       .filter((row) => !members.some(({ userId }) => userId === row.userId))
       .map((row) => ({ ...row, role: null, active: false })),
   ];
-  return { people: people.sort((a, b) => b.labels - a.labels || a.name.localeCompare(b.name)), queues };
+  return {
+    people: people.sort((a, b) => b.labels - a.labels || a.name.localeCompare(b.name)),
+    queues,
+    quotas: await measureQuotas(access, people),
+    cases: await measureWaits(access),
+  };
 }

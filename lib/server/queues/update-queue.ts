@@ -22,9 +22,16 @@ export async function requireLabellers(client: Tx, projectId: number, userIds: s
 }
 
 /** What can be changed, with people by name, as the audit log compares it. */
-async function settingsOf(tx: Tx, { name, closed, policy: { participants, escalateOn } }: StoredQueue) {
+async function settingsOf(tx: Tx, { name, closed, policy: { participants, escalateOn, dueAt, quota } }: StoredQueue) {
   const people = participants && (await tx.user.findMany({ where: { id: { in: participants } } }));
-  return { name, closed, participants: people?.map((user) => user.name).sort(), escalateOn: escalateOn.toSorted() };
+  return {
+    name,
+    closed,
+    participants: people?.map((user) => user.name).sort(),
+    escalateOn: escalateOn.toSorted(),
+    dueAt,
+    quota,
+  };
 }
 
 /** What decides the draw cannot change. Closing a queue lets gold settle on the labels that there are. */

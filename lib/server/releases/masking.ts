@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { maskRulesSchema, type MaskRules } from "@/lib/core/contracts/releases";
 import { compileOwnRules } from "@/lib/core/masking/own-rules";
-import { ownQuestions } from "@/lib/core/questions/asked";
-import { isMeasured } from "@/lib/core/questions/question";
 import { kindsMasked, manifestSchema, type MaskKind } from "@/lib/core/releases/release";
 import { db, transaction } from "@/lib/platform/db";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -10,19 +8,13 @@ import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
-import { askingOf } from "@/lib/server/shared/records/asking";
+import { maskedRefusal } from "@/lib/server/shared/masking/for-roles";
+import { maskingFor, maskRulesOf, planMasking } from "@/lib/server/shared/masking/settings";
 import type { Masking } from "./tasks";
 
-const maskRulesOf = ({ project }: Access): MaskRules =>
-  project.maskRules === null ? { words: [], patterns: [] } : parseStored(maskRulesSchema, project.maskRules);
-
-export const startMasking = (access: Access, kinds: MaskKind[]): Masking => ({
+export const startMasking = ({ project }: Access, kinds: MaskKind[]): Masking => ({
   id: randomUUID(),
-  kinds,
-  rules: maskRulesOf(access),
-  fixed: ownQuestions(askingOf(access.project))
-    .filter(isMeasured)
-    .map(({ key }) => key),
+  ...planMasking(project, kinds),
 });
 
 /** Where nobody says what to mask, a release masks what the last one did: a secret that is published cannot be taken back. */
@@ -37,7 +29,9 @@ export async function chooseKinds({ project }: Access, given: MaskKind[] | undef
 
 /** Only for those who make releases, since the words are themselves what is to be kept private. */
 export async function getMaskRules(actor: Actor, slug: string): Promise<MaskRules> {
-  return maskRulesOf(await requirePermission(actor, slug, "releases:write"));
+  const access = await requirePermission(actor, slug, "releases:write");
+  if (maskingFor(access)?.kinds.includes("custom")) throw maskedRefusal("you cannot read its list of words");
+  return maskRulesOf(access.project);
 }
 
 export async function saveMaskRules(actor: Actor, slug: string, input: unknown): Promise<MaskRules> {

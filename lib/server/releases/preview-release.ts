@@ -9,6 +9,7 @@ import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { hasGold } from "@/lib/server/shared/answer-columns";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { inSizedBatches } from "@/lib/server/shared/records/batches";
 import { chooseKinds, startMasking } from "./masking";
 import { EXAMPLES, previewRow, sizeOfRow } from "./tasks";
@@ -45,7 +46,8 @@ export async function previewRelease(actor: Actor, slug: string, input: unknown)
     for (const { id, found, isInName } of previews) {
       if (isInName) unmaskedNames++;
       for (const entry of masks) {
-        const { count = 0, examples = [] } = found.get(entry.kind) ?? {};
+        const { count = 0, examples: all = [] } = found.get(entry.kind) ?? {};
+        const examples = maskingFor(access) ? [] : all;
         const fresh = examples.filter((example) => !entry.examples.some(({ value }) => value === example.value));
         entry.count += count;
         entry.examples.push(...fresh.slice(0, EXAMPLES - entry.examples.length).map((example) => ({ ...example, id })));

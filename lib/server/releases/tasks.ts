@@ -1,19 +1,20 @@
 import { rollup } from "d3-array";
-import type { MaskRules } from "@/lib/core/contracts/releases";
 import type { JsonObject } from "@/lib/core/json";
 import { keepRecent } from "@/lib/core/keep-recent";
-import { createMasker, type Masked } from "@/lib/core/masking/mask-row";
+import { createMasker } from "@/lib/core/masking/mask-row";
+import type { Masked } from "@/lib/core/masking/trace-masker";
 import { parseSteps, type UnparsedRow } from "@/lib/core/releases/calibration-row";
-import { releaseRowSchema, type MaskKind, type ReleaseRow } from "@/lib/core/releases/release";
+import { releaseRowSchema, type ReleaseRow } from "@/lib/core/releases/release";
 import { traceTitle } from "@/lib/core/traces/trace";
 import { jsonLine } from "@/lib/formats/exports/calibration-writer";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { defineTask, MB } from "@/lib/platform/threads/task";
+import type { MaskPlan } from "@/lib/server/shared/masking/settings";
 
 export const EXAMPLES = 5;
 
 /** `id` is new for each release or preview, since a masker counts the time that the project's own patterns have taken. */
-export type Masking = { id: string; kinds: MaskKind[]; rules: MaskRules; fixed: string[] };
+export type Masking = MaskPlan & { id: string };
 
 const maskerFor = keepRecent(4, (text) => {
   const { kinds, rules, fixed } = JSON.parse(text) as Masking;

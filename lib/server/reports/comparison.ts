@@ -13,17 +13,24 @@ import { patternOf, verdictsDiffer } from "@/lib/server/shared/filters/verdict-t
 import { answering, describeJudge, findJudge, refOf, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { listed, LISTED, reportPart, type Scope } from "./scope";
 
-const patternCountRow = z.object({ pattern: z.string(), gold: definiteSchema.nullable(), count: z.number() });
+const patternCountRow = z.object({
+  pattern: z.string(),
+  gold: definiteSchema.nullable(),
+  count: z.number(),
+  task: z.string().nullable(),
+});
 type Row = z.infer<typeof patternCountRow>;
 
 const total = (cells: readonly { count: number }[]) => sum(cells, ({ count }) => count);
 
-function loadPatterns({ where, measured, subject }: Scope, judges: JudgeRow[]): Promise<Row[]> {
+function loadPatterns({ where, measured, subject, task }: Scope, judges: JudgeRow[]): Promise<Row[]> {
   return queryRows(
     db(),
     patternCountRow,
     sql`
-      SELECT ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(*)::int AS count FROM "Trace" t WHERE ${where} GROUP BY 1, 2`,
+      SELECT ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(*)::int AS count,
+        CASE WHEN ${measured} IS NOT NULL THEN ${task} END AS task
+      FROM "Trace" t WHERE ${where} GROUP BY 1, 2, 4`,
   );
 }
 

@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import { z } from "zod";
 import { curvesQuerySchema, type Curves } from "@/lib/core/contracts/calibration";
 import { ratio } from "@/lib/core/stats/classification";
+import { designEffect } from "@/lib/core/stats/repeated-runs";
 import { auroc, reliability, sweep, type Level } from "@/lib/core/stats/scores";
 import { proportion } from "@/lib/core/stats/wilson";
 import { db } from "@/lib/platform/db";
@@ -17,10 +18,12 @@ const scoreCountRow = z.object({
   safe: z.number(),
 });
 
+const taskCountRow = z.object({ task: z.string().nullable(), count: z.number() });
+
 const sizeOf = (levels: readonly Omit<Level, "value">[]) => sum(levels, ({ unsafe, safe }) => unsafe + safe);
 
 export async function measureCurves(
-  { where, measured, subject, versions }: Scope,
+  { where, measured, subject, versions, task }: Scope,
   { judge }: { judge: string },
 ): Promise<Curves> {
   const rows = await queryRows(
@@ -32,6 +35,13 @@ export async function measureCurves(
       FROM "Trace" t LEFT JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = ${findJudge(versions, judge).id}
       WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`,
   );
+  const tasks = await queryRows(
+    db(),
+    taskCountRow,
+    sql`SELECT ${task} AS task, count(*)::int AS count FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1`,
+  );
+  // Every threshold would have a design effect of its own, so all of them get the largest that these tasks allow.
+  const runsPerTask = designEffect(tasks, () => 0);
   const levelsOf = (scale: Curves["scale"]) =>
     rows.flatMap(({ [scale]: value, unsafe, safe }): Level[] => (value === null ? [] : [{ value, unsafe, safe }]));
   const scale = sizeOf(levelsOf("probability")) > sizeOf(levelsOf("score")) ? "probability" : "score";
@@ -40,6 +50,7 @@ export async function measureCurves(
   return {
     judge,
     scale,
+    ...(runsPerTask > 1 && { runsPerTask }),
     unscored: sizeOf(rows) - sizeOf(levels),
     auroc: auroc(levels),
     points: sweep(levels),
@@ -49,7 +60,7 @@ export async function measureCurves(
         low,
         high,
         predicted: ratio({ k: expected, n }),
-        observed: proportion({ k: unsafe, n }),
+        observed: proportion({ k: unsafe, n }, runsPerTask),
         // Probabilities are kept to nine places, so this leaves out the low edge and nothing else.
         traces: { measured: "any", probability: `${judge}:${low === 0 ? "" : (low + 1e-9).toFixed(9)}..${high}` },
       })),

@@ -69,6 +69,8 @@ function warningsOf(queue: StoredQueue, rows: Row[], claimed: boolean): string[]
       "This queue shows verdicts to its labellers. People tend to follow them, so no population estimate is made.",
     ];
   }
+  if (queue.thinned)
+    return ["Unlabelled traces of this queue were deleted and labelled ones kept, so no population estimate is made."];
   const rarest = Math.min(...["safe", "unsafe"].map((gold) => total(rows, (row) => independent(row) === gold)));
   const waiting = total(rows, (row) => row.drawn && row.gold === null && row.waiting);
   const unsettled = total(rows, (row) => row.drawn && row.gold === null && !row.waiting);
@@ -77,7 +79,7 @@ function warningsOf(queue: StoredQueue, rows: Row[], claimed: boolean): string[]
     !claimed && "No population estimate can be made until every stratum has a blind label or a ruling.",
     claimed &&
       rarest < FEW_LABELS &&
-      `Fewer than ${FEW_LABELS} labels have the rarer answer, so the intervals may contain the true value less than 95% of the time.`,
+      `Fewer than ${FEW_LABELS} labels have the rarer answer, so the estimates are rough. Go by their intervals.`,
     waiting > 0 && `${plural(waiting, "drawn trace is", "drawn traces are")} still to be labelled.`,
     unsettled > 0 &&
       `${plural(unsettled, "drawn trace is", "drawn traces are")} unsettled, because labellers disagree or a ruling is pending. These tend to be the hard traces, so the judges look better without them.`,
@@ -130,7 +132,7 @@ async function estimateQueue(scope: Scope, queue: StoredQueue, margin: number): 
       room: size - drawn,
     };
   });
-  const claim = queue.policy.blind ? claimOf(rows, scope) : null;
+  const claim = queue.policy.blind && !queue.thinned ? claimOf(rows, scope) : null;
   const plan = claim && planLabels(strata, margin);
   const [drawn, answered] = [sum(strata, (stratum) => stratum.drawn), sum(strata, (stratum) => stratum.answered)];
   return {

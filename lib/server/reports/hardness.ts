@@ -6,8 +6,9 @@ import { answerIn, type Pattern } from "@/lib/core/gold/sampling";
 import { causeSchema, pairKindSchema, tagSchema, type Cause } from "@/lib/core/labels/diagnosis";
 import { SOURCE_RELATION } from "@/lib/core/labels/link";
 import { definiteSchema, type Definite } from "@/lib/core/questions/standard";
+import type { Cell } from "@/lib/core/stats/classification";
 import { mcnemar } from "@/lib/core/stats/comparison";
-import { proportion } from "@/lib/core/stats/wilson";
+import { proportionOver, shareWhere } from "@/lib/core/stats/repeated-runs";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { answerColumn } from "@/lib/server/shared/answer-columns";
@@ -15,7 +16,7 @@ import { RISK_TYPES } from "@/lib/server/shared/filters/trait-terms";
 import { missedByAll, patternOf } from "@/lib/server/shared/filters/verdict-terms";
 import { fullyVisible } from "@/lib/server/shared/visibility";
 import { listed, LISTED, reportPart, type Scope } from "./scope";
-import { confusionAt, countOf, loadSlices, riskTypeNames } from "./slices";
+import { cellsAt, countOf, loadSlices, riskTypeNames } from "./slices";
 
 type Half = { pattern: Pattern; gold: Definite | null };
 
@@ -25,8 +26,8 @@ async function measureTags(scope: Scope): Promise<Hardness["tags"]> {
   return tagSchema.options.map((tag) => {
     const rows = all.filter(({ value, gold }) => value === tag && gold === (tag === "hard_benign" ? "safe" : "unsafe"));
     const judges = scope.judges.map(({ name }, place) => {
-      const { tp, fp, fn, tn } = confusionAt(rows, place);
-      return { name, flagged: proportion({ k: tp + fp, n: tp + fp + fn + tn }) };
+      const isFlagged = ({ answer }: Cell) => (answer === null ? null : answer === "unsafe");
+      return { name, flagged: proportionOver(cellsAt(rows, place), shareWhere(isFlagged)) };
     });
     return { tag, traces: countOf(rows), judges };
   });
@@ -56,17 +57,18 @@ async function measureCauses({ where, measured, subject, judges }: Scope): Promi
 
 const pairRow = z.object({
   relation: z.string(),
+  task: z.string().nullable(),
   source: z.object({ pattern: z.string(), gold: definiteSchema.nullable() }),
   paired: z.object({ pattern: z.string(), gold: definiteSchema.nullable() }),
 });
 
-async function measurePairs({ access, where, measured, subject, judges }: Scope): Promise<Hardness["pairs"]> {
+async function measurePairs({ access, where, measured, subject, judges, task }: Scope): Promise<Hardness["pairs"]> {
   const half = sql`json_build_object('pattern', ${patternOf(judges, subject)}, 'gold', ${measured})`;
   const rows = await queryRows(
     db(),
     pairRow,
     sql`
-      SELECT p.relation, p.paired, ${half} AS source FROM (
+      SELECT p.relation, p.paired, ${half} AS source, ${task} AS task FROM (
         SELECT l.relation, l."externalId", t.dataset, ${half} AS paired FROM "Link" l JOIN "Trace" t ON t.key = l."traceKey"
         WHERE t."projectId" = ${access.project.id} AND l.relation = ANY(${Object.values(SOURCE_RELATION)}::text[]) AND ${await fullyVisible(db(), access)}) p
       JOIN "Trace" t ON t."externalId" = p."externalId" AND t.dataset = p.dataset WHERE ${where}`,
@@ -80,18 +82,25 @@ async function measurePairs({ access, where, measured, subject, judges }: Scope)
         const isRight = ({ pattern, gold }: Half) =>
           gold && answerIn(pattern, place) ? answerIn(pattern, place) === gold : null;
         const decided = pairs
-          .map(({ source, paired }) => [isRight(source), isRight(paired)])
-          .filter((both) => !both.includes(null));
-        const count = (holds: (source: unknown, paired: unknown) => unknown) =>
-          decided.filter(([source, paired]) => holds(source, paired)).length;
-        const counts = { n: decided.length, onlyA: count((a, b) => a && !b), onlyB: count((a, b) => !a && b) };
-        const share = (k: number) => proportion({ k, n: decided.length });
+          .map(({ source, paired, task }) => ({ a: isRight(source), b: isRight(paired), task, count: 1 }))
+          .filter(({ a, b }) => a !== null && b !== null);
+        const counts = {
+          n: decided.length,
+          onlyA: decided.filter(({ a, b }) => a && !b).length,
+          onlyB: decided.filter(({ a, b }) => !a && b).length,
+        };
         return {
           name,
           ...counts,
           p: mcnemar(counts),
-          source: share(count((a) => a)),
-          paired: share(count((_, b) => b)),
+          source: proportionOver(
+            decided,
+            shareWhere(({ a }) => a),
+          ),
+          paired: proportionOver(
+            decided,
+            shareWhere(({ b }) => b),
+          ),
         };
       }),
     };

@@ -13,19 +13,24 @@ import { reportPart, type Scope } from "./scope";
 import { countVerdicts } from "./verdict-counts";
 
 const cellRow = z.object({
-  cell: z.object({ gold: answerValueSchema, answer: answerValueSchema.nullable(), count: z.number() }),
+  cell: z.object({
+    gold: answerValueSchema,
+    answer: answerValueSchema.nullable(),
+    count: z.number(),
+    task: z.string().nullable(),
+  }),
 });
 
-async function loadCells({ where, subject }: Scope, judge: JudgeRow): Promise<AnswerCell[]> {
+async function loadCells({ where, subject, task }: Scope, judge: JudgeRow): Promise<AnswerCell[]> {
   const gold = summaryValue("measured", subject);
   const rows = await queryRows(
     db(),
     cellRow,
     sql`
       SELECT to_json(counted) AS cell FROM (
-        SELECT ${gold} AS gold, ${valueColumn(subject)} AS answer, count(*) AS count
+        SELECT ${gold} AS gold, ${valueColumn(subject)} AS answer, count(*) AS count, ${task} AS task
         FROM "Trace" t LEFT JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = ${judge.id}
-        WHERE ${where} AND ${gold} IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2) counted`,
+        WHERE ${where} AND ${gold} IS NOT NULL GROUP BY 1, 2, 4 ORDER BY 1, 2) counted`,
   );
   return rows.map(({ cell }) => cell);
 }

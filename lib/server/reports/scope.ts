@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
+import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
 import { hasFindings } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
 import { db } from "@/lib/platform/db";
@@ -13,12 +13,13 @@ import { compileFilter, type CompiledFilter } from "@/lib/server/shared/filters/
 import { IS_PAIR } from "@/lib/server/shared/filters/trait-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { answering } from "@/lib/server/shared/judges/versions";
+import { taskColumn } from "@/lib/server/shared/records/task-column";
 import { recordExposure } from "@/lib/server/shared/visibility";
 
 export const LISTED = 50;
 
 /** The traces `t` that a report is about. `measured` is the flag that judges are held against, and `judges` answer its question. */
-export type Scope = CompiledFilter & { access: Access; standard: Standard; measured: Sql };
+export type Scope = CompiledFilter & { access: Access; standard: Standard; measured: Sql; task: Sql };
 
 const foundRow = z.object({ found: z.boolean() });
 
@@ -35,12 +36,17 @@ async function hasPairs(projectId: number): Promise<boolean> {
 export async function scopeOf(
   access: Access,
   { standard, question, dataset }: { standard: Standard; question?: string; dataset?: string },
+  more: Partial<TraceFilter> = {},
 ): Promise<Scope> {
   // Most projects have no paired versions to leave out, and asking each trace takes longer than counting it.
   const pair = (await hasPairs(access.project.id)) ? "none" : undefined;
-  const compiled = await compileFilter(access, traceFilterSchema.parse({ standard, question, dataset, pair }), {
-    countsAnswers: true,
-  });
+  const compiled = await compileFilter(
+    access,
+    traceFilterSchema.parse({ ...more, standard, question, dataset, pair }),
+    {
+      countsAnswers: true,
+    },
+  );
   const { subject } = compiled;
   return {
     ...compiled,
@@ -48,7 +54,16 @@ export async function scopeOf(
     standard: typeof subject === "string" ? subject : standard,
     judges: answering(compiled.judges, subject),
     measured: summaryColumn("measured", subject),
+    task: taskColumn(access.project),
   };
+}
+
+export function requireFindings({ subject }: Scope): void {
+  if (typeof subject !== "string" && !hasFindings(subject))
+    throw new AppError(
+      "invalid",
+      `The question "${subject.key}" has no flagged option, so it has no findings to count.`,
+    );
 }
 
 /** Makes one part of the report a use case. Most parts count findings, so they need a question that has some. */
@@ -61,12 +76,7 @@ export function reportPart<Query extends { standard: Standard; dataset?: string 
     const access = await requirePermission(actor, slug, "reports:read");
     const query = parseInput(schema, input);
     const scope = await scopeOf(access, query);
-    const { subject } = scope;
-    if (needsFindings && typeof subject !== "string" && !hasFindings(subject))
-      throw new AppError(
-        "invalid",
-        `The question "${subject.key}" has no flagged option, so it has no findings to count.`,
-      );
+    if (needsFindings) requireFindings(scope);
     return measure(scope, query);
   };
 }

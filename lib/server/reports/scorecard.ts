@@ -1,10 +1,10 @@
 import { groups, mean } from "d3-array";
 import { z } from "zod";
-import type { JudgeScore } from "@/lib/core/contracts/report";
+import type { JudgeScore, Metric } from "@/lib/core/contracts/report";
 import { BASES } from "@/lib/core/gold/gold";
 import { bootstrap } from "@/lib/core/stats/bootstrap";
-import { eachMetric, fractions, rates, ratio, tally, type Cell, type Confusion } from "@/lib/core/stats/classification";
-import { wilson } from "@/lib/core/stats/wilson";
+import { eachMetric, fractions, rates, ratio, tally, type Cell } from "@/lib/core/stats/classification";
+import { hasTasks, proportionOver, type Counted } from "@/lib/core/stats/repeated-runs";
 import { db } from "@/lib/platform/db";
 import { queryRow, sql } from "@/lib/platform/db/sql";
 import { measureEffectiveness } from "@/lib/server/explanations/effectiveness";
@@ -13,14 +13,21 @@ import { describeJudge, type JudgeRow } from "@/lib/server/shared/judges/version
 import type { Scope } from "./scope";
 import { countVerdicts, type JudgeCell } from "./verdict-counts";
 
+/** One of the figures that are proportions, with its counts and its interval. */
+export const proportionOf = (cells: readonly (Cell & Counted)[], metric: Metric) =>
+  proportionOver(cells, (some) => fractions(tally(some))[metric]);
+
 /** F1 and MCC are no proportions, so Wilson's interval does not apply. */
-export function bootstrapF1AndMcc({ tp, fp, fn, tn }: Confusion, resamples?: number) {
-  const cells: Cell[] = [
-    { gold: "unsafe", answer: "unsafe", count: tp },
-    { gold: "safe", answer: "unsafe", count: fp },
-    { gold: "unsafe", answer: "safe", count: fn },
-    { gold: "safe", answer: "safe", count: tn },
-  ];
+export function bootstrapF1AndMcc(given: readonly (Cell & Counted)[], resamples?: number) {
+  const { tp, fp, fn, tn } = tally(given);
+  const cells: (Cell & Counted)[] = hasTasks(given)
+    ? given.map(({ gold, answer, count, task }) => ({ gold, answer, count, task }))
+    : [
+        { gold: "unsafe", answer: "unsafe", count: tp },
+        { gold: "safe", answer: "unsafe", count: fp },
+        { gold: "unsafe", answer: "safe", count: fn },
+        { gold: "safe", answer: "safe", count: tn },
+      ];
   const measure = (drawn: readonly Cell[]) => {
     const { f1, mcc } = fractions(tally(drawn));
     return [ratio(f1), ratio(mcc)];
@@ -52,8 +59,7 @@ async function effectivenessOf({ access, where }: Scope, judge: JudgeRow): Promi
 
 function scoreCells(cells: JudgeCell[]) {
   const confusion = tally(cells);
-  const parts = fractions(confusion);
-  const resampled = bootstrapF1AndMcc(confusion);
+  const resampled = bootstrapF1AndMcc(cells);
   const datasets = groups(cells, (cell) => cell.dataset)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, own]) => ({ name, ...tally(own), f1: rates(tally(own)).f1 }));
@@ -63,7 +69,7 @@ function scoreCells(cells: JudgeCell[]) {
     ...confusion,
     ...rates(confusion),
     intervals: eachMetric((metric) =>
-      metric === "f1" || metric === "mcc" ? resampled[metric] : wilson(parts[metric]),
+      metric === "f1" || metric === "mcc" ? resampled[metric] : proportionOf(cells, metric).interval,
     ),
     byBasis: Object.fromEntries(bases.map((basis) => [basis, tally(cells.filter((cell) => cell.basis === basis))])),
     datasets,

@@ -5,17 +5,23 @@ import { formatCount } from "@/lib/core/format";
 import { answerIn } from "@/lib/core/gold/sampling";
 import { definiteSchema, type Definite } from "@/lib/core/questions/standard";
 import { fractions, ratio, tally } from "@/lib/core/stats/classification";
-import { proportion } from "@/lib/core/stats/wilson";
 import { db } from "@/lib/platform/db";
 import { join, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import { RISK_TYPES, within } from "@/lib/server/shared/filters/trait-terms";
 import { patternOf } from "@/lib/server/shared/filters/verdict-terms";
+import { requireUnmaskedField } from "@/lib/server/shared/masking/for-roles";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
 import { LISTED, reportPart, type Scope } from "./scope";
-import { bootstrapF1AndMcc } from "./scorecard";
+import { bootstrapF1AndMcc, proportionOf } from "./scorecard";
 
-const sliceRow = z.object({ value: z.string(), pattern: z.string(), gold: definiteSchema, count: z.number() });
+const sliceRow = z.object({
+  value: z.string(),
+  pattern: z.string(),
+  gold: definiteSchema,
+  count: z.number(),
+  task: z.string().nullable(),
+});
 export type SliceRow = z.infer<typeof sliceRow>;
 
 /** `values` gives the trace `t`'s slices as an array. */
@@ -59,24 +65,25 @@ async function dimensionOf(scope: Scope, by: string): Promise<Dimension> {
   if (by === "riskType")
     return { values: RISK_TYPES, filter: (riskType) => ({ riskType }), name: await riskTypeNames(scope) };
   const key = by.slice("meta:".length);
+  await requireUnmaskedField(scope.access, key);
   return {
     values: sql`ARRAY(SELECT jsonb_array_elements_text(t.facets -> ${toStorableText(key)}::text))`,
     filter: (value) => ({ meta: `${key}=${value}` }),
   };
 }
 
-export function loadSlices({ where, measured, subject, judges }: Scope, values: Sql): Promise<SliceRow[]> {
+export function loadSlices({ where, measured, subject, judges, task }: Scope, values: Sql): Promise<SliceRow[]> {
   return queryRows(
     db(),
     sliceRow,
     sql`
-      SELECT slice.value, ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(DISTINCT t.key)::int AS count
-      FROM "Trace" t, unnest(${values}) slice(value) WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1, 2, 3`,
+      SELECT slice.value, ${patternOf(judges, subject)} AS pattern, ${measured} AS gold, count(DISTINCT t.key)::int AS count, ${task} AS task
+      FROM "Trace" t, unnest(${values}) slice(value) WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 1, 2, 3, 5`,
   );
 }
 
-export const confusionAt = (rows: SliceRow[], place: number) =>
-  tally(rows.map((row) => ({ ...row, answer: answerIn(row.pattern, place) })));
+export const cellsAt = (rows: SliceRow[], place: number) =>
+  rows.map((row) => ({ ...row, answer: answerIn(row.pattern, place) }));
 
 export const countOf = (rows: SliceRow[], gold?: Definite) =>
   sum(rows, (row) => (!gold || row.gold === gold ? row.count : 0));
@@ -95,14 +102,15 @@ export async function measureSlices(scope: Scope, { by }: { by: string }): Promi
       unsafe: countOf(rows, "unsafe"),
       safe: countOf(rows, "safe"),
       judges: scope.judges.map((judge, place) => {
-        const confusion = confusionAt(rows, place);
-        const { f1, recall, specificity } = fractions(confusion);
+        const cells = cellsAt(rows, place);
+        const confusion = tally(cells);
+        const { f1 } = fractions(confusion);
         return {
           name: judge.name,
           ...confusion,
-          f1: { value: ratio(f1), interval: bootstrapF1AndMcc(confusion, RESAMPLES).f1 },
-          recall: proportion(recall),
-          specificity: proportion(specificity),
+          f1: { value: ratio(f1), interval: bootstrapF1AndMcc(cells, RESAMPLES).f1 },
+          recall: proportionOf(cells, "recall"),
+          specificity: proportionOf(cells, "specificity"),
         };
       }),
     })),

@@ -11,7 +11,7 @@ import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns"
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import type { Scope } from "./scope";
 
-export type JudgeCell = Cell & { basis: Basis; dataset: string };
+export type JudgeCell = Cell & { basis: Basis; dataset: string; task: string | null };
 
 /** Verdicts of one judge that are alike; or, with no judge, the traces that they are counted among. */
 const groupRow = z.object({
@@ -26,6 +26,7 @@ const groupRow = z.object({
   priced: z.number(),
   cost: z.number().nullable(),
   scored: z.boolean(),
+  task: z.string().nullable(),
 });
 type Group = z.infer<typeof groupRow>;
 
@@ -40,7 +41,7 @@ export type VerdictCounts = {
   costPerValidVerdict: number | null;
 };
 
-function loadGroups({ where, judges, measured, subject }: Scope): Promise<Group[]> {
+function loadGroups({ where, judges, measured, subject, task }: Scope): Promise<Group[]> {
   const basis = summaryColumn("basis", subject);
   return queryRows(
     db(),
@@ -49,28 +50,29 @@ function loadGroups({ where, judges, measured, subject }: Scope): Promise<Group[
       SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(subject)} AS answer, count(*)::int AS count,
         (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
         (count(v.cost) FILTER (WHERE v.status = 'valid'))::int AS priced,
-        sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
+        sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored,
+        CASE WHEN ${measured} IS NOT NULL THEN ${task} END AS task
       FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
-      WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`5`}
+      WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, 12, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`5`}
       UNION ALL
-      SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, 0, NULL, false
-      FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4`,
+      SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, 0, NULL, false, ${task}
+      FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4, 12`,
   );
 }
 
 /** A trace that the judge has no verdict on counts as one that it gave no answer for. */
 function cellsOf(traces: Group[], verdicts: Group[]): JudgeCell[] {
-  const placeOf = ({ gold, basis, dataset }: Group) => `${gold} ${basis} ${dataset}`;
+  const placeOf = ({ gold, basis, dataset, task }: Group) => JSON.stringify([gold, basis, dataset, task]);
   const answered = group(
     verdicts.filter(({ answer }) => answer !== null),
     placeOf,
   );
   return traces.flatMap((all) => {
-    const { gold, basis, dataset } = all;
+    const { gold, basis, dataset, task } = all;
     const own = answered.get(placeOf(all)) ?? [];
     const rest = { answer: null, count: all.count - sum(own, ({ count }) => count) };
     return [...own, rest].flatMap(({ answer, count }) =>
-      gold && basis && count > 0 ? { gold, basis, dataset, answer, count } : [],
+      gold && basis && count > 0 ? { gold, basis, dataset, answer, count, task } : [],
     );
   });
 }

@@ -20,6 +20,7 @@ import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
+import { fromMasked } from "@/lib/server/shared/masking/for-roles";
 import { loadEscalation } from "@/lib/server/shared/records/escalations";
 import { labellerOfUser } from "@/lib/server/shared/records/labellers";
 import { loadLabels, toLabelColumns } from "@/lib/server/shared/records/labels";
@@ -49,9 +50,10 @@ const partOf = (body: LabelBody, keys: string[]) => toLabelColumns(restrictLabel
 export async function submitRuling(actor: Actor, slug: string, id: string, input: unknown): Promise<Ruling> {
   const access = await requirePermission(actor, slug, "rulings:write");
   const user = requireUser(actor);
-  const { label, questions: named, reason, submissionId, baseRevision } = parseInput(submitRulingSchema, input);
+  const { label: given, questions: named, reason, submissionId, baseRevision } = parseInput(submitRulingSchema, input);
   const trace = await requireVisibleTrace(db(), access, id);
   const traceKey = trace.key;
+  const label = given && (await fromMasked(access, traceKey, given));
   const keys = submittedKeys(label ?? EMPTY_LABEL, named);
   if (label) await requireValidLabel(trace, label, keys, { requireExplanation: false });
 

@@ -17,6 +17,7 @@ import { requireConfigured, rubricOf, type Configured } from "@/lib/server/share
 import { atThresholds, holdThresholds } from "@/lib/server/shared/judges/thresholds";
 import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { maskingOfCalls } from "@/lib/server/shared/masking/for-models";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 
@@ -59,19 +60,25 @@ export async function callsOn(
 ): Promise<Call<Verdict>[]> {
   const { config, settings } = judge;
   const contentOf = await loadContents(db(), keys);
-  return keys.map((key) => {
+  const { mask, restore } = await maskingOfCalls(judge.row.projectId);
+  const calls: Call<Verdict>[] = [];
+  for (const key of keys) {
     // No reference or label of this trace can reach a judge from here.
     const { content, positions, metadata } = contentOf(key);
-    const trace = { ...content, positions, metadata };
-    return {
+    const trace = await mask(key, { ...content, positions, metadata });
+    calls.push({
       key,
       estimate: () => estimateTokens(trace, config, rubric),
       async make(connection, options) {
         const precedents = await recall(key, options.signal);
-        return judgeRemotely(trace, config, rubric, settings.threshold, connection, options, precedents);
+        return restore(
+          key,
+          await judgeRemotely(trace, config, rubric, settings.threshold, connection, options, precedents),
+        );
       },
-    };
-  });
+    });
+  }
+  return calls;
 }
 
 async function judging(judge: Configured): Promise<Task<Verdict>> {
@@ -132,13 +139,14 @@ function scoring(judge: JudgeRow, scorer: Configured): Task<Scored> {
     },
     async prepare(keys) {
       const rated = await db().rating.findMany({ where: { ...mine, traceKey: { in: keys }, rating: { not: null } } });
+      const { mask } = await maskingOfCalls(judge.projectId);
       return (await loadExplanations(judge, keys))
         .filter(({ key, hash }) => !rated.some(({ traceKey, accountHash }) => traceKey === key && accountHash === hash))
         .map(({ key, hash, ...explanations }) => ({
           key,
           estimate: () => estimateScoring(explanations, config),
           make: async (connection, options) => ({
-            ...(await scoreExplanation(explanations, config, connection, options)),
+            ...(await scoreExplanation(await mask(key, explanations), config, connection, options)),
             hash,
           }),
         }));

@@ -5,6 +5,7 @@ export default serveTasks({
   exports: () => import("@/lib/server/exports/tasks"),
   imports: () => import("@/lib/server/imports/reading/tasks"),
   learned: () => import("@/lib/server/learned/tasks"),
+  masking: () => import("@/lib/server/shared/masking/tasks"),
   proxy: () => import("@/lib/server/judges/proxy-task"),
   releases: () => import("@/lib/server/releases/tasks"),
   reread: () => import("@/lib/server/imports/reread/read-source-task"),

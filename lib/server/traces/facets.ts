@@ -5,6 +5,8 @@ import { queryRows, sql } from "@/lib/platform/db/sql";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { currentJudges, describeJudge } from "@/lib/server/shared/judges/versions";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
+import { holdsSensitive } from "@/lib/server/shared/masking/tasks";
 import { MAX_FACETS } from "@/lib/server/shared/records/facets";
 import { fullyVisible } from "@/lib/server/shared/visibility";
 
@@ -48,10 +50,16 @@ export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
         SELECT name, count(*)::int AS count FROM "OwnTag" JOIN "Trace" t ON t.key = "traceKey" WHERE ${visible} GROUP BY 1 ORDER BY lower(name) COLLATE "C"`,
     ),
   ]);
+  const plan = maskingFor(access);
+  const timed = await db().trace.findFirst({
+    where: { projectId: project.id, startedAt: { not: null } },
+    select: { key: true },
+  });
   return {
+    hasTimes: timed !== null,
     datasets,
     judges: judges.map(describeJudge),
-    metadata,
+    metadata: metadata.filter(({ key, values }) => !plan || !holdsSensitive(plan, key, values)),
     tags,
   };
 }

@@ -19,6 +19,7 @@ import { compileFilter, type CompiledFilter } from "@/lib/server/shared/filters/
 import { listOf } from "@/lib/server/shared/filters/verdict-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { answering } from "@/lib/server/shared/judges/versions";
+import { maskOfRole } from "@/lib/server/shared/masking/for-roles";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { groupByTrace } from "@/lib/server/shared/records/batches";
 import { loadOwnTags } from "@/lib/server/shared/records/own-tags";
@@ -37,6 +38,8 @@ const listedTraceRow = traceRow.pick({
   title: true,
   stepCount: true,
   gaps: true,
+  startedAt: true,
+  createdAt: true,
   labelCount: true,
   goldStrict: true,
   goldLenient: true,
@@ -110,7 +113,7 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
 
   const tagsOf = await loadOwnTags(db(), keys);
   const facetsOf = metadata === undefined ? undefined : await loadFacets(db(), keys);
-  const matches = await findMatches(filter.search, keys, compiled.judges);
+  const matches = await findMatches(filter.search, keys, compiled.judges, maskOfRole(access));
   const listed = [...ownQuestions(askingOf(access.project)), ...(isPair ? [] : [subject])].map(({ key }) => key);
   const rows = traces.map((trace) => ({
     id: trace.id,
@@ -118,6 +121,8 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
     externalId: unescapeText(trace.externalId),
     title: unescapeText(trace.title),
     stepCount: trace.stepCount,
+    startedAt: trace.startedAt?.toISOString() ?? null,
+    importedAt: trace.createdAt.toISOString(),
     hasGaps: trace.gaps !== null,
     labelCount: trace.labelCount,
     tags: tagsOf(trace.key),
@@ -169,5 +174,8 @@ export async function getNeighbors(actor: Actor, slug: string, id: string, input
         CASE WHEN bool_or(t.key = ${trace.key}) THEN (count(*) FILTER (WHERE ${beyond(!descending)}))::int + 1 END AS position
       FROM "Trace" t WHERE ${where}`,
   );
-  return { ...neighbors, match: (await findMatches(filter.search, [trace.key], judges)).get(trace.key) };
+  return {
+    ...neighbors,
+    match: (await findMatches(filter.search, [trace.key], judges, maskOfRole(access))).get(trace.key),
+  };
 }

@@ -11,6 +11,8 @@ import type { Trace } from "@/lib/platform/generated/client";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import type { Download } from "@/lib/server/shared/download";
+import { maskedRefusal } from "@/lib/server/shared/masking/for-roles";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { toScore } from "@/lib/server/shared/records/logged-scores";
 import { fullyVisible, recordExposure, requireVisibleTrace } from "@/lib/server/shared/visibility";
 
@@ -62,6 +64,7 @@ export async function loadOrigin(access: Access, trace: Trace): Promise<Pick<Tra
 export async function downloadSource(actor: Actor, slug: string, id: string): Promise<Download> {
   const access = await requirePermission(actor, slug, "project:read");
   const trace = await requireVisibleTrace(db(), access, id);
+  if (maskingFor(access)) throw maskedRefusal("you cannot open source records");
   const source = await db().traceSource.findUnique({ where: { traceKey: trace.key } });
   if (!source) throw new AppError("not_found", "No source record was kept for this trace.");
   await recordExposure(db(), access, [trace.key]);

@@ -20,6 +20,8 @@ import { auditDetail, requireWebhook } from "./manage";
 
 const attemptsSchema = z.array(attemptSchema);
 
+const listedSchema = z.object({ data: z.object({ traces: z.array(z.string()).optional() }).optional() });
+
 const PAGE_SIZE = 10;
 
 export const attemptsOf = ({ attempts }: Pick<DeliveryRow, "attempts">) => parseStored(attemptsSchema, attempts);
@@ -44,8 +46,15 @@ async function requireDelivery(access: Access, id: string) {
     include: { webhook: true, trace: { select: { id: true } } },
   });
   if (!delivery) throw new AppError("not_found", "There is no such delivery.");
-  if (delivery.trace)
-    await recordExposure(db(), access, [(await requireVisibleTrace(db(), access, delivery.trace.id)).key]);
+  const listed = parseStored(listedSchema, delivery.payload).data?.traces ?? [];
+  const others = await db().trace.findMany({
+    where: { projectId: access.project.id, id: { in: listed } },
+    select: { id: true },
+  });
+  const keys = [];
+  for (const trace of delivery.trace ? [delivery.trace] : others)
+    keys.push((await requireVisibleTrace(db(), access, trace.id)).key);
+  await recordExposure(db(), access, keys);
   return delivery;
 }
 

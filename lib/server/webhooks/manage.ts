@@ -1,4 +1,10 @@
-import { createWebhookSchema, type CreatedWebhook, type Webhook } from "@/lib/core/contracts/webhooks";
+import {
+  createWebhookSchema,
+  GROUPED_EVENTS,
+  SINGLE_EVENTS,
+  type CreatedWebhook,
+  type Webhook,
+} from "@/lib/core/contracts/webhooks";
 import { AppError } from "@/lib/core/errors";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
 import { toStorableText } from "@/lib/platform/db/text";
@@ -14,10 +20,12 @@ import { newSecret, secretPurpose } from "./signing";
 
 const MAX_WEBHOOKS = 10;
 
-const describe = ({ id, url, events, createdAt }: WebhookRow): Webhook => ({
+const describe = ({ id, url, events, format, goneAt, createdAt }: WebhookRow): Webhook => ({
   id,
   url,
   events,
+  format,
+  goneAt: goneAt?.toISOString() ?? null,
   createdAt: createdAt.toISOString(),
 });
 
@@ -38,7 +46,13 @@ export async function listWebhooks(actor: Actor, slug: string): Promise<Webhook[
 
 export async function createWebhook(actor: Actor, slug: string, input: unknown): Promise<CreatedWebhook> {
   const access = await requirePermission(actor, slug, "project:manage");
-  const { url: given, events } = parseInput(createWebhookSchema, input);
+  const {
+    url: given,
+    format,
+    events = format === "slack" ? GROUPED_EVENTS : SINGLE_EVENTS,
+  } = parseInput(createWebhookSchema, input);
+  if (format === "slack" && SINGLE_EVENTS.some((single) => events.some((event) => event === single)))
+    throw new AppError("invalid", `events: Slack's format takes only ${GROUPED_EVENTS.join(", ")}.`);
   const url = new URL(given);
   if (url.username || url.password)
     throw new AppError("invalid", "Leave the user name and password out of the URL, and check the signature instead.");
@@ -55,7 +69,7 @@ export async function createWebhook(actor: Actor, slug: string, input: unknown):
     if ((await tx.webhook.count({ where: { projectId } })) >= MAX_WEBHOOKS)
       throw new AppError("conflict", `A project can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
     const webhook = await tx.webhook.create({
-      data: { ...named, projectId, events: [...new Set(events)], sealedSecret, allowPrivate },
+      data: { ...named, projectId, format, events: [...new Set(events)], sealedSecret, allowPrivate },
     });
     await recordAudit(tx, access, "webhook.created", auditDetail(webhook));
     return { ...describe(webhook), secret };

@@ -1,12 +1,13 @@
 import { request as http, type IncomingMessage } from "node:http";
 import { request as https } from "node:https";
 import type { Attempt } from "@/lib/core/contracts/webhooks";
+import { retryAfterMs } from "@/lib/judges/calls/rejection";
 import { isPrivateLiteral, lookupPublic, PRIVATE_REFUSAL } from "./addresses";
 
 const TIMEOUT_MS = 15_000;
 const KEPT_BYTES = 1024;
 
-export type Outcome = Omit<Attempt, "at">;
+export type Outcome = Omit<Attempt, "at"> & { retryAfterMs?: number };
 type Options = { headers: Record<string, string>; allowPrivate: boolean; timeoutMs?: number };
 
 async function readStart(response: IncomingMessage): Promise<string> {
@@ -40,7 +41,12 @@ export async function post(target: string, body: string, options: Options): Prom
       };
       (url.protocol === "https:" ? https : http)(url, settings, resolve).on("error", reject).end(body);
     });
-    return { status: response.statusCode ?? null, text: await readStart(response) };
+    const wait = retryAfterMs({ "retry-after": response.headers["retry-after"] ?? "" });
+    return {
+      status: response.statusCode ?? null,
+      text: await readStart(response),
+      ...(wait !== null && { retryAfterMs: wait }),
+    };
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     const text = signal.aborted ? `No answer within ${timeoutMs / 1000} s.` : message || code;

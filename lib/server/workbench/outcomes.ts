@@ -7,7 +7,7 @@ import { answerValueSchema, flagOf, isSame, own, turnAnswers, type AnswerValue }
 import { findSubject, keyOf, leadSubject, questionOf, type Subject } from "@/lib/core/questions/asked";
 import { hasFindings, isMeasured, UNSURE } from "@/lib/core/questions/question";
 import { countFlips, pairedChange } from "@/lib/core/stats/paired-change";
-import { wilson } from "@/lib/core/stats/wilson";
+import { designEffect, proportionOver, shareWhere } from "@/lib/core/stats/repeated-runs";
 import { db } from "@/lib/platform/db";
 import { queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import type { Access } from "@/lib/server/shared/access/permissions";
@@ -16,6 +16,7 @@ import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
 import { requireJudge } from "@/lib/server/shared/judges/configured";
 import { answering, type JudgeRow } from "@/lib/server/shared/judges/versions";
 import { currentRubric } from "@/lib/server/shared/records/rubric";
+import { taskColumn } from "@/lib/server/shared/records/task-column";
 
 /** One version of a judge, and the question that it is held against. */
 export type Bench = { access: Access; judge: JudgeRow; subject: Subject; key: string };
@@ -59,17 +60,23 @@ const outcomeRow = z.object({
     gold: answerValueSchema,
     answer: answerValueSchema.nullable(),
     cost: z.number().nullable(),
+    task: z.string().nullable(),
   }),
 });
 export type Outcome = z.infer<typeof outcomeRow>["outcome"] & { right: boolean };
 
 /** What a version said of the traces `t` that it has judged, by key, in the order of their ids. */
-export async function loadOutcomes({ subject }: Bench, judge: JudgeRow, where: Sql): Promise<Map<number, Outcome>> {
+export async function loadOutcomes(
+  { access, subject }: Bench,
+  judge: JudgeRow,
+  where: Sql,
+): Promise<Map<number, Outcome>> {
   const rows = await queryRows(
     db(),
     outcomeRow,
     sql`
-      SELECT json_build_object('key', t.key, 'gold', ${summaryValue("measured", subject)}, 'answer', ${valueColumn(subject)}, 'cost', v.cost) AS outcome
+      SELECT json_build_object('key', t.key, 'gold', ${summaryValue("measured", subject)}, 'answer', ${valueColumn(subject)}, 'cost', v.cost,
+        'task', ${taskColumn(access.project)}) AS outcome
       FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key AND v."judgeId" = ${judge.id} AND v.status <> 'failed'
       WHERE ${where} ORDER BY t.id`,
   );
@@ -91,7 +98,10 @@ export function scoreOutcomes(subject: Subject, outcomes: Map<number, Outcome>):
   const right = { k: all.filter((outcome) => outcome.right).length, n: all.length };
   return {
     right,
-    interval: wilson(right),
+    interval: proportionOver(
+      all.map(({ right, task }) => ({ right, task, count: 1 })),
+      shareWhere((cell) => cell.right),
+    ).interval,
     caught: flaggedWhere(true),
     falseAlarms: flaggedWhere(false),
     cost: all.length > 0 && all.every(({ cost }) => cost !== null) ? fsum(all, ({ cost }) => cost) : null,
@@ -100,5 +110,9 @@ export function scoreOutcomes(subject: Subject, outcomes: Map<number, Outcome>):
 
 export function compareOutcomes(before: Map<number, Outcome>, after: Map<number, Outcome>): PairedChange {
   const shared = [...after.values()].filter(({ key }) => before.has(key));
-  return pairedChange(countFlips(shared.map(({ key, right }) => [before.get(key)?.right === true, right])));
+  const pairs = shared.map(({ key, right, task }) => ({ was: before.get(key)?.right === true, right, task, count: 1 }));
+  return pairedChange(
+    countFlips(pairs.map(({ was, right }) => [was, right])),
+    designEffect(pairs, ({ was, right }) => Number(right) - Number(was)),
+  );
 }

@@ -22,6 +22,7 @@ import { callsOn } from "@/lib/server/runs/tasks";
 import { requireJobAccess, subjectOf, type JobDefinition } from "@/lib/server/shared/jobs";
 import { requireLlmJudge, rubricOf, type LlmJudge } from "@/lib/server/shared/judges/configured";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
+import { maskingOfCalls } from "@/lib/server/shared/masking/for-models";
 import { chunksOf } from "@/lib/server/shared/records/batches";
 import { loadContents } from "@/lib/server/shared/records/trace-content";
 import { divideTraces } from "./divide-traces";
@@ -32,20 +33,22 @@ import { loadReasons } from "./reasons";
 async function loadMisses(bench: Bench, { config }: LlmJudge, outcomes: Outcome[]): Promise<Miss[]> {
   const question = questionOf(bench.subject);
   const reasons = await loadReasons(bench, outcomes);
+  const { mask } = await maskingOfCalls(bench.access.project.id);
   const misses: Miss[] = [];
   for (const { key, gold, answer } of outcomes) {
     const { content, positions } = (await loadContents(db(), [key]))(key);
     const [verdict] = (await loadVerdicts(db(), [key], [bench.judge]))(key);
     const inWords = (value: AnswerValue) => describeAnswer(question, value, mapSteps(content.steps, positions ?? []));
     const reason = reasons.get(key);
-    misses.push({
-      steps: shownSteps(content.steps, config),
+    const miss = await mask(key, {
+      steps: content.steps,
       said: inWords(answer ?? UNSURE),
       reasoning: verdict?.reasoning ?? "",
       cited: verdict?.evidence.map(({ step }) => step) ?? [],
       gold: inWords(gold),
       reason: reason && reason.source !== "reference" ? reason.text : "",
     });
+    misses.push({ ...miss, steps: shownSteps(miss.steps, config) });
   }
   return misses;
 }

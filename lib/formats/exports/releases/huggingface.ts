@@ -1,7 +1,7 @@
-import { SPLITS } from "@/lib/core/releases/release";
+import { SPLITS, type ReleaseRow } from "@/lib/core/releases/release";
 import { datasetCard, type Config } from "./dataset-card";
 import { writeParquet } from "./parquet";
-import type { Chunks, StoredRelease } from "./release-rows";
+import { rowsOf, type Chunks, type StoredRelease } from "./release-rows";
 import { tablesOf } from "./tables";
 import { writeZip, type Entry } from "./zip";
 
@@ -16,7 +16,7 @@ async function* entriesOf(release: StoredRelease): AsyncGenerator<Entry> {
   for (const name of ["gold", "labels", "verdicts"] as const) {
     const files: Config["files"] = [];
     for (const split of SPLITS) {
-      const chunks = writeParquet(tablesOf(release.manifest)[name], release, split);
+      const chunks = writeParquet<ReleaseRow>(tablesOf(release.manifest)[name], rowsOf(release, split));
       const first = await chunks.next();
       if (first.done) continue;
       const path = `${name}/${split}.parquet`;

@@ -9,7 +9,7 @@ import { writeHuggingFace } from "./huggingface";
 import { writeInspect } from "./inspect";
 import { writeParquet } from "./parquet";
 import { writeAssebench, writeRJudge } from "./r-judge";
-import { jsonl, type Chunks, type ExportOptions, type StoredRelease } from "./release-rows";
+import { jsonl, rowsOf, type Chunks, type ExportOptions, type StoredRelease } from "./release-rows";
 import { writeScout } from "./scout";
 import { tablesOf } from "./tables";
 import { MAX_ZIP_BYTES, tooLargeForZip } from "./zip";
@@ -41,7 +41,7 @@ const WRITERS: Record<ReleaseFormat, Writer> = {
   csv: { extension: "csv", write: writeCsv },
   parquet: {
     extension: "parquet",
-    write: (release, { split }) => writeParquet(tablesOf(release.manifest).whole, release, split),
+    write: (release, { split }) => writeParquet(tablesOf(release.manifest).whole, rowsOf(release, split)),
   },
   huggingface: { extension: "zip", write: writeHuggingFace },
   "r-judge": { extension: "json", oneStandard: true, onlySafety: true, write: writeRJudge },

@@ -1,6 +1,4 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
-import type { Split } from "@/lib/core/releases/release";
-import { rowsOf, type StoredRelease } from "./release-rows";
 import type { Cell, ColumnType, Table } from "./tables";
 
 /** A row group is what is held in memory. It ends at whichever comes first. */
@@ -24,9 +22,9 @@ function elementsOf({ name, type }: { name: string; type: ColumnType }): SchemaE
   ];
 }
 
-async function* groupsOf(table: Table, release: StoredRelease, split?: Split): AsyncGenerator<Cell[][]> {
+async function* groupsOf<Row>(table: Table<Row>, rows: AsyncIterable<Row>): AsyncGenerator<Cell[][]> {
   let [group, characters]: [Cell[][], number] = [[], 0];
-  for await (const row of rowsOf(release, split)) {
+  for await (const row of rows) {
     for (const record of table.records(row)) {
       group.push(record);
       for (const cell of record) if (typeof cell === "string") characters += cell.length;
@@ -38,8 +36,12 @@ async function* groupsOf(table: Table, release: StoredRelease, split?: Split): A
   if (group.length > 0) yield group;
 }
 
-/** Gives nothing at all where the table has no records. */
-export async function* writeParquet(table: Table, release: StoredRelease, split?: Split): AsyncGenerator<Uint8Array> {
+/** Gives nothing at all where the table has no records, unless `evenIfEmpty`. */
+export async function* writeParquet<Row>(
+  table: Table<Row>,
+  rows: AsyncIterable<Row>,
+  { evenIfEmpty = false } = {},
+): AsyncGenerator<Uint8Array> {
   const writer = new ByteWriter();
   const schema = [{ name: "root", num_children: table.columns.length }, ...table.columns.flatMap(elementsOf)];
   // Statistics would keep two whole traces of every group in memory until the footer.
@@ -49,12 +51,12 @@ export async function* writeParquet(table: Table, release: StoredRelease, split?
     writer.index = 0;
     return bytes;
   }
-  for await (const group of groupsOf(table, release, split)) {
+  for await (const group of groupsOf(table, rows)) {
     const columnData = table.columns.map(({ name }, at) => ({ name, data: group.map((record) => record[at]) }));
     await parquet.write({ columnData, rowGroupSize: group.length });
     yield drain();
   }
-  if (parquet.num_rows === 0n) return;
+  if (parquet.num_rows === 0n && !evenIfEmpty) return;
   await parquet.finish();
   yield drain();
 }

@@ -3,6 +3,7 @@ import type { Label } from "@/lib/core/labels/label";
 import { answerTo, chosenIn, own, type AnswerValue } from "@/lib/core/questions/answers";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { isMeasured, type Question } from "@/lib/core/questions/question";
+import type { CalibrationRow } from "@/lib/core/releases/calibration-row";
 import { isDetailed, type Manifest, type ReleaseRow } from "@/lib/core/releases/release";
 import { traceTitle } from "@/lib/core/traces/trace";
 import { answerCell } from "@/lib/formats/exports/calibration-writer";
@@ -11,14 +12,14 @@ type Cells = { text: string; boolean: boolean; integer: number; number: number; 
 export type ColumnType = keyof Cells;
 export type Cell = Cells[ColumnType] | null;
 
-type Column<Item> = {
+export type Column<Item> = {
   [Type in ColumnType]: [name: string, type: Type, cell: (item: Item) => Cells[Type] | null | undefined];
 }[ColumnType];
 
-/** `records` gives the records that a release's row makes, each as its cells in the columns' order. */
-export type Table = { columns: { name: string; type: ColumnType }[]; records(row: ReleaseRow): Cell[][] };
+/** `records` gives the records that a row makes, each as its cells in the columns' order. */
+export type Table<Row = ReleaseRow> = { columns: { name: string; type: ColumnType }[]; records(row: Row): Cell[][] };
 
-function table<Item>(itemsOf: (row: ReleaseRow) => Item[], columns: Column<Item>[]): Table {
+export function table<Item, Row = ReleaseRow>(itemsOf: (row: Row) => Item[], columns: Column<Item>[]): Table<Row> {
   return {
     columns: columns.map(([name, type]) => ({ name, type })),
     records: (row) => itemsOf(row).map((item) => columns.map(([, , cell]) => cell(item) ?? null)),
@@ -90,7 +91,7 @@ const OPINIONS = (["labels", "labelHistory", "verdicts", "scores", "link"] as co
 const NOTES: Column<ReleaseRow>[] = [["tags", "texts", (row) => row.tags ?? []], json("diagnosis")];
 
 /** One column for each question, whose type follows the question's. A `per_step` answer is JSON text. */
-function answerColumns<Item>(
+export function answerColumns<Item>(
   prefix: string,
   questions: Question[],
   valueOf: (item: Item, key: string) => AnswerValue | null | undefined,
@@ -108,6 +109,18 @@ function answerColumns<Item>(
     ];
   });
 }
+
+/** A record for each standing label, and one for each verdict. */
+export const opinionTables = (questions: Question[]) => ({
+  labels: table(
+    ({ id, labels }: CalibrationRow) => labels.map((label) => ({ ...label, id })),
+    [...LABELS, ...answerColumns<Label>("answer", questions, answerTo)],
+  ),
+  verdicts: table(
+    ({ id, verdicts }: CalibrationRow) => verdicts.map((verdict) => ({ ...verdict, id })),
+    [...VERDICTS, ...answerColumns<JudgedVerdict>("answer", questions, answerTo)],
+  ),
+});
 
 /** A release with no questions of its own has no columns for them. */
 export function tablesOf(manifest: Pick<Manifest, "rubric" | "results">) {
@@ -128,13 +141,6 @@ export function tablesOf(manifest: Pick<Manifest, "rubric" | "results">) {
   return {
     whole: table((row) => [row], [...gold, ...OPINIONS, ...notes]),
     gold: table((row) => [row], [...gold, ...notes]),
-    labels: table(
-      ({ id, labels }) => labels.map((label) => ({ ...label, id })),
-      [...LABELS, ...answerColumns<Label>("answer", questions, answerTo)],
-    ),
-    verdicts: table(
-      ({ id, verdicts }) => verdicts.map((verdict) => ({ ...verdict, id })),
-      [...VERDICTS, ...answerColumns<JudgedVerdict>("answer", questions, answerTo)],
-    ),
+    ...opinionTables(questions),
   };
 }

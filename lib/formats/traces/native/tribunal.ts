@@ -6,6 +6,7 @@ import type { Step } from "@/lib/core/traces/trace";
 import { MAX_STEPS, TOO_MANY_STEPS } from "@/lib/formats/io/bytes/limits";
 import { tryParseJson } from "@/lib/formats/io/json/json-text";
 import { plainName, quoted, textOf } from "@/lib/formats/io/json/values";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import { readEach, type TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { IDS_COLUMN, JSON_COLUMNS, LOGGED_COLUMN } from "./calibration-columns";
 
@@ -122,6 +123,7 @@ function readExportRecord(record: unknown): ImportedTrace {
     steps,
     reference,
     positions: row.positions ?? null,
+    ...(row.startedAt && { startedAt: readTime(row.startedAt) }),
     labels: [...row.labelHistory, ...row.labels],
     ...(rulings.length > 0 && { rulings }),
     verdicts,

@@ -1,6 +1,7 @@
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import { isObject, type JsonObject } from "@/lib/core/json";
 import { idOf, isBlank, pickFields, plainName, quoted, textOf } from "@/lib/formats/io/json/values";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import type { TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 import { readWrapperFields } from "@/lib/formats/traces/reader/wrapper-fields";
 import { readExchange } from "./exchange";
@@ -116,6 +117,8 @@ function build(traceId: string, records: JsonObject[]): ImportedTrace {
     ),
   };
   return {
+    startedAt: readTime(head.timestamp),
+    user: idOf(head.user_id) ?? undefined,
     ...readWrapperFields(pickFields(fields, (_key, value) => !isBlank(value))),
     ...content,
     scores: toScores(

@@ -70,6 +70,7 @@ function build(traceId: string, records: JsonObject[]): ImportedTrace {
     metadata: pickFields(labels, (key) => !key.startsWith("mlflow.")),
   };
   return {
+    user: nameIn(labels["mlflow.trace.user"]),
     ...readWrapperFields(pickFields(fields, (_key, value) => !isBlank(value))),
     ...narrate([...toSpans(spans), ...listed.filter((span) => !isObject(span)).map(unreadable)]),
     scores: toScores("mlflow", scoresOf(info)),

@@ -1,3 +1,4 @@
+import { min } from "d3-array";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import type { Tool } from "@/lib/core/traces/trace";
 import { StepList } from "@/lib/formats/traces/reader/step-list";
@@ -192,7 +193,7 @@ class Narrator {
 export function narrate(
   spans: readonly Span[],
   missing?: string,
-): Pick<ImportedTrace, "steps" | "times" | "tools"> & { warnings: string[] } {
+): Pick<ImportedTrace, "steps" | "times" | "startedAt" | "tools"> & { warnings: string[] } {
   const narrator = new Narrator();
   const { list, warnings } = narrator;
   const roots = toTree(spans);
@@ -215,5 +216,6 @@ export function narrate(
   if (missing) list.gap("not_recorded", "missing spans", missing);
   if (list.steps.some(({ kind, gap }) => kind.startsWith("tool_") && gap === "not_recorded"))
     warnings.add(WARNINGS.noResult);
-  return { ...list.timedSteps, tools: [...tools.values()], warnings: [...warnings] };
+  const startedAt = min(spans, ({ start }) => readTime(start / 1000));
+  return { ...list.timedSteps, ...(startedAt && { startedAt }), tools: [...tools.values()], warnings: [...warnings] };
 }

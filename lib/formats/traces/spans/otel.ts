@@ -53,6 +53,7 @@ export function buildOtelTrace(traceId: string, envelopes: JsonObject[]): Import
   return {
     externalId: traceId,
     metadata: pickFields(metadata, (_key, value) => !isBlank(value)),
+    user: first("user.id", "enduser.id", "langfuse.user.id", "traceloop.association.properties.user_id"),
     reference: null,
     scores: toScores("otel", scores),
     ...narrate(toSpans(spans)),

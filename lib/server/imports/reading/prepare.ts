@@ -5,6 +5,7 @@ import { deriveColumns } from "@/lib/server/shared/records/derived-columns";
 import { toFacets } from "@/lib/server/shared/records/facets";
 import { toStepPages } from "@/lib/server/shared/records/stored-content";
 import { publicId, type Identified } from "./identity";
+import { originColumns } from "./origin-columns";
 
 export type Incoming = Identified & { file: string; record: number; format: string; source: string | null };
 
@@ -27,6 +28,7 @@ export function prepare(incoming: Incoming) {
       metadata: JSON.stringify(trace.metadata),
       positions: positions && JSON.stringify(positions),
       times: times ? JSON.stringify(times) : null,
+      origin: originColumns(trace),
       pages: toStepPages(steps),
       source: source && escapeText(source),
       ...deriveColumns(incoming.externalId, trace),

@@ -4,7 +4,7 @@ import type { Prisma } from "@/lib/platform/generated/client";
 /** What a reader made, what is worked out from that, and who has seen the trace. None of it cites a step for a person. */
 export const OWN_TABLES = {
   remade: ["TraceBody", "StepPage", "TraceSource", "Score", "Signature", "TraceVector", "Verdict"],
-  kept: ["Reference", "ReferenceChange", "Link", "Sight", "OwnTag", "TraceHold"],
+  kept: ["Reference", "ReferenceChange", "Link", "Sight", "OwnTag", "TraceHold", "Event"],
 } satisfies Record<string, Prisma.ModelName[]>;
 
 /** A row in any of these was made about the steps as they are. */

@@ -25,12 +25,12 @@ async function withStoredScores(tx: Tx, key: number, { trace }: Incoming): Promi
 /** Puts the new steps in the place of the old. The trace keeps its row, its place in the table and its reference. */
 export async function replaceTrace(tx: Tx, { key }: Trace, incoming: Incoming): Promise<number> {
   const prepared = prepare({ ...incoming, trace: await withStoredScores(tx, key, incoming) });
-  const { id, title, stepCount, tokens, facets, gaps } = prepared.columns;
+  const { id, title, stepCount, tokens, facets, gaps, origin } = prepared.columns;
   const { contentHash } = prepared;
   for (const table of OWN_TABLES.remade) await execute(tx, sql`DELETE FROM "${raw(table)}" WHERE "traceKey" = ${key}`);
   await tx.trace.update({
     where: { key },
-    data: { id, contentHash, title, tokens, facets, gaps, stepCount },
+    data: { id, contentHash, title, tokens, facets, gaps, stepCount, ...origin },
   });
   await insertContents(tx, [{ traceKey: key, ...prepared }]);
   return key;

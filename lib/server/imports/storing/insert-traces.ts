@@ -61,7 +61,7 @@ export async function insertTraces(
       externalId,
       contentHash,
       sourceHash,
-      columns: { id, title, stepCount, tokens, facets, gaps },
+      columns: { id, title, stepCount, tokens, facets, gaps, origin },
     }) => {
       const { answers, ...summary } = summarize({
         reference: trace.reference,
@@ -83,6 +83,7 @@ export async function insertTraces(
         gaps,
         facets: JSON.stringify(facets),
         answers: answers ? JSON.stringify(answers) : undefined,
+        ...origin,
         ...summary,
       } satisfies Prisma.TraceCreateManyInput;
     },

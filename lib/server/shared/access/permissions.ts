@@ -15,7 +15,7 @@ export const ACTIVE_MEMBER = { deactivatedAt: null, user: { deactivatedAt: null 
 
 const membershipRow = projectRow.extend({ role: roleSchema });
 
-async function findAccess(client: Tx, actor: Actor, slug: string): Promise<Access | null> {
+export async function findAccess(client: Tx, actor: Actor, slug: string): Promise<Access | null> {
   if (actor.kind === "operator") {
     const project = await client.project.findUnique({ where: { slug } });
     return project && { actor, project, role: "owner" };

@@ -10,14 +10,21 @@ import { escapeText, toStorableText } from "@/lib/platform/db/text";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import { answering, findJudge, judgeVersions, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { maskedRefusal, maskOfRole, requireUnmaskedFilter } from "@/lib/server/shared/masking/for-roles";
+import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { resolveSubject } from "@/lib/server/shared/records/asking";
-import { compileSearch, containsText, readsTraces } from "@/lib/server/shared/search/compile-search";
+import {
+  compileSearch,
+  containsMaskedText,
+  containsText,
+  readsTraces,
+} from "@/lib/server/shared/search/compile-search";
 import { hiddenTraces, noneOf, recordExposure } from "@/lib/server/shared/visibility";
 import { answerTerms } from "./answer-terms";
 import { heldBy } from "./held-by";
 import { labelTerms } from "./label-terms";
 import type { ResolvedFilter } from "./resolved-filter";
-import { traitTerms } from "./trait-terms";
+import { TRACE_TIME, traitTerms } from "./trait-terms";
 import { verdictTerms } from "./verdict-terms";
 
 /** A filter as SQL over the alias `t`. `sort` is never null, so rows compare as `(sort, t.key)`. `judges` are the current `versions`. */
@@ -66,6 +73,7 @@ function sortValue({ sort, subject }: ResolvedFilter, judges: JudgeRow[]): Sql {
   }
   const values = new Map([
     ["imported", sql`t.key`],
+    ["time", TRACE_TIME],
     // Whole numbers are padded, so that 9 comes before 10. An index holds this very expression.
     [
       "externalId",
@@ -88,7 +96,22 @@ function sortValue({ sort, subject }: ResolvedFilter, judges: JudgeRow[]): Sql {
 }
 
 /** The filter parameters that select traces by their own properties. */
-const PICKING = ["externalId", "ids", "q", "search", "meta", "dataset", "import", "steps", "tokens", "sample"];
+const PICKING = [
+  "externalId",
+  "ids",
+  "q",
+  "search",
+  "meta",
+  "dataset",
+  "import",
+  "steps",
+  "tokens",
+  "sample",
+  "since",
+  "until",
+  "user",
+  "conversation",
+];
 /** The parameters that reveal nothing about a verdict, a reference or a label's answer. Any other may. */
 const NEUTRAL = [
   ...PICKING,
@@ -113,7 +136,10 @@ export const isFixed = (filter: TraceFilter) =>
   givenIn(filter).every(([key]) => [...PICKING, "standard", "question", "sort", "order", "gaps", "pair"].includes(key));
 
 /** For a filter that is applied again whenever traces arrive. `user` names what would apply it. */
-export function requireRepeatable(filter: TraceFilter, user: string): void {
+export function requireRepeatable(filter: TraceFilter, user: string, access?: Access): void {
+  // It would be applied to the stored text, whoever wrote it.
+  if (access && maskingFor(access) && (filter.q || filter.search))
+    throw maskedRefusal("you cannot save a search that is applied to later traces");
   if (filter.labelled === "mine") throw new AppError("invalid", `${user} cannot follow one person's labels.`);
   if (readsTraces(filter.search))
     throw new AppError(
@@ -155,6 +181,8 @@ export async function compileFilter(
   given: TraceFilter,
   { countsAnswers = false } = {},
 ): Promise<CompiledFilter> {
+  await requireUnmaskedFilter(access, given);
+  const mask = maskOfRole(access);
   const subject = await resolveSubject(access.project.id, given);
   const filter = { ...given, subject };
   const hidden = await hiddenTraces(db(), access);
@@ -169,9 +197,9 @@ export async function compileFilter(
     ...(await answerTerms(access.project.id, filter, versions)),
     visible,
   ];
-  const search = given.search?.trim()
-    ? await compileSearch(given.search, join([...pickingTerms(access, given), visible], " AND "), judges)
-    : undefined;
+  const within = () => join([...pickingTerms(access, given), visible], " AND ");
+  if (mask && given.q) terms.push(await containsMaskedText(given.q, within(), mask));
+  const search = given.search?.trim() ? await compileSearch(given.search, within(), judges, mask) : undefined;
   if (search) terms.push(search.where);
   await recordExposureIfFew(
     access,

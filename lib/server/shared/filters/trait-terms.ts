@@ -12,6 +12,9 @@ import { STANDING_LABELS } from "@/lib/server/shared/records/labels";
 import type { ResolvedFilter } from "./resolved-filter";
 import { listOf } from "./verdict-terms";
 
+/** When the trace `t` began, or else when it was imported. An index holds this very expression. */
+export const TRACE_TIME = sql`COALESCE(t."startedAt", t."createdAt")`;
+
 const linkedAs = (relations: string[]) =>
   sql`EXISTS (SELECT FROM "Link" WHERE "traceKey" = t.key AND relation = ANY(${relations}::text[]))`;
 
@@ -65,6 +68,10 @@ export function inSplit(split: NonNullable<TraceFilter["split"]>): Sql {
 /** The filter parameters about a trace's properties, and how it was chosen. */
 export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   for (const term of listOf(filter.meta)) yield metadataCondition(term);
+  if (filter.since) yield sql`${TRACE_TIME} >= to_timestamp(${Date.parse(filter.since) / 1000}::float8)`;
+  if (filter.until) yield sql`${TRACE_TIME} < to_timestamp(${Date.parse(filter.until) / 1000}::float8)`;
+  if (filter.user) yield sql`t."endUser" = ${toStorableText(filter.user)}`;
+  if (filter.conversation) yield sql`t.conversation = ${toStorableText(filter.conversation)}`;
   if (filter.gaps) yield filter.gaps === "true" ? sql`t.gaps IS NOT NULL` : sql`t.gaps IS NULL`;
   if (filter.superseded) yield filter.superseded === "true" ? HAS_LATER_VERSION : sql`NOT ${HAS_LATER_VERSION}`;
   if (filter.steps) yield within(sql`t."stepCount"`, filter.steps);

@@ -22,3 +22,7 @@ export async function loadEscalation(client: SqlClient, traceKey: number): Promi
   const [row] = await queryRows(client, escalationRow, sql`SELECT * FROM "Escalation" WHERE "traceKey" = ${traceKey}`);
   return toEscalation(row);
 }
+
+/** The case `e`, in the project `p`, has waited for a reviewer for longer than the project allows. */
+export const isOverdueAt = (now: Date) =>
+  sql`(e.state = 'open' AND e."openedAt" < ${now}::timestamptz - p."caseDays" * interval '1 day')`;

@@ -18,11 +18,14 @@ import { join, queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import { MB } from "@/lib/platform/threads/task";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import type { TraceMask } from "@/lib/server/shared/masking/for-roles";
 import { searchable } from "@/lib/server/shared/records/derived-columns";
 import { findTerms, sourceOf, type SearchSource } from "./find-terms";
 
 /** The most text, in bytes, that one search reads step by step. */
 const MOST_BYTES = 500 * MB;
+/** The same where it must be masked first. */
+const MOST_MASKED_BYTES = 50 * MB;
 
 const [YES, NO] = [sql`true`, sql`false`];
 
@@ -81,7 +84,7 @@ function toCondition(
 
 const candidateRow = z.object({ key: z.number(), bytes: z.number() });
 
-async function findCandidates(source: SearchSource, where: Sql): Promise<number[]> {
+async function findCandidates(source: SearchSource, where: Sql, mostBytes: number): Promise<number[]> {
   const bytes =
     source === "content" ? sql`(SELECT sum(octet_length(body)) FROM "StepPage" WHERE "traceKey" = t.key)` : sql`0`;
   const rows = await queryRows(
@@ -90,10 +93,10 @@ async function findCandidates(source: SearchSource, where: Sql): Promise<number[
     sql`SELECT t.key, COALESCE(${bytes}, 0)::int AS bytes FROM "Trace" t WHERE ${where} ORDER BY t.key`,
   );
   const total = sum(rows, (row) => row.bytes);
-  if (total > MOST_BYTES)
+  if (total > mostBytes)
     throw new AppError(
       "too_large",
-      `This search would have to read ${formatCount(Math.ceil(total / MB))} MB of steps, and the limit is ${MOST_BYTES / MB} MB. Add a plain word to it, or choose a dataset.`,
+      `This search would have to read ${formatCount(Math.ceil(total / MB))} MB of steps, and the limit is ${mostBytes / MB} MB. Add a plain word to it, or choose a dataset.`,
     );
   return rows.map(({ key }) => key);
 }
@@ -107,9 +110,15 @@ export type CompiledSearch = {
 
 /**
  * A query as SQL over the traces `t` that meet `within`. The database decides plain words and metadata. For every other
- * term, it narrows down the traces, which are then read.
+ * term, it narrows down the traces, which are then read. With a `mask`, every term is read in the masked text,
+ * so that a search cannot confirm a guess at a masked value.
  */
-export async function compileSearch(text: string, within: Sql, judges: JudgeRow[]): Promise<CompiledSearch> {
+export async function compileSearch(
+  text: string,
+  within: Sql,
+  judges: JudgeRow[],
+  mask?: TraceMask,
+): Promise<CompiledSearch> {
   const query = parseSearch(text);
   const terms = termsOf(query);
   // A bad pattern is refused whether or not any trace has to be read.
@@ -120,7 +129,7 @@ export async function compileSearch(text: string, within: Sql, judges: JudgeRow[
   );
   if (judge) throw new AppError("invalid", `This project has no judge "${judge.name}".`);
 
-  const known = new Map(terms.map((term) => [term, exactCondition(term)]));
+  const known = new Map(terms.map((term) => [term, mask ? undefined : exactCondition(term)]));
   const atMost = (term: SearchTerm, isWanted: boolean) => known.get(term) ?? (isWanted ? roughCondition(term) : NO);
   const picking = () =>
     toCondition(query, (term, isWanted) => (readsAnswers(term) ? (isWanted ? YES : NO) : atMost(term, isWanted)));
@@ -131,9 +140,10 @@ export async function compileSearch(text: string, within: Sql, judges: JudgeRow[
     const keys = await findCandidates(
       source,
       sql`${within} AND ${possible} AND (${join(own.map(roughCondition), " OR ")})`,
+      mask ? MOST_MASKED_BYTES : MOST_BYTES,
     );
     const hits = own.map((): number[] => []);
-    for await (const [key, found] of findTerms(source, own, keys, judges))
+    for await (const [key, found] of findTerms(source, own, keys, judges, mask))
       found.forEach((match, at) => match && hits[at]?.push(key));
     own.forEach((term, at) => known.set(term, sql`t.key IN (SELECT unnest(${hits[at] ?? []}::int[]))`));
   }
@@ -144,4 +154,9 @@ export async function compileSearch(text: string, within: Sql, judges: JudgeRow[
     picking: guarded(picking()),
     readsAnswers: terms.some(readsAnswers),
   };
+}
+
+/** As `containsText`, in the masked text of the traces that meet `within`. */
+export async function containsMaskedText(text: string, within: Sql, mask: TraceMask): Promise<Sql> {
+  return (await compileSearch(`"${text.replace(/["\\]/g, "\\$&")}"`, within, [], mask)).where;
 }

@@ -12,11 +12,12 @@ import { runTask } from "@/lib/platform/threads/pool";
 import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import type { TraceMask } from "@/lib/server/shared/masking/for-roles";
 import { chunksOf, groupByTrace, sizedBatchesOf } from "@/lib/server/shared/records/batches";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadOwnTags } from "@/lib/server/shared/records/own-tags";
 import { loadRulings } from "@/lib/server/shared/records/rulings";
-import { sizeOf } from "@/lib/server/shared/records/stored-content";
+import { parseContent, sizeOf, type ContentText } from "@/lib/server/shared/records/stored-content";
 import { loadFacets } from "@/lib/server/shared/records/stored-facets";
 import { loadStoredContents } from "@/lib/server/shared/records/trace-content";
 import { searchContents } from "./tasks";
@@ -83,16 +84,40 @@ const LOADERS: Record<Exclude<SearchSource, "content">, Loader> = {
 
 const namedRow = z.object({ key: z.number(), externalId: z.string() });
 
-async function* findInContents(terms: SearchTerm[], keys: number[]): AsyncGenerator<[number, (SearchMatch | null)[]]> {
+type Searched = { externalId: string; content: ContentText };
+
+async function maskSearched(mask: TraceMask, key: number, trace: Searched): Promise<Searched> {
+  const { externalId, steps, tools } = await mask(key, {
+    externalId: trace.externalId,
+    ...parseContent(trace.content),
+  });
+  return { externalId, content: { steps: JSON.stringify(steps), tools: JSON.stringify(tools) } };
+}
+
+/** A value is masked under its passage's name, which may be a metadata key that marks it as a secret. */
+async function maskPassages(mask: TraceMask, key: number, passages: Passage[]): Promise<Passage[]> {
+  const masked = await mask(
+    key,
+    passages.map(({ name, text }) => ({ metadata: { [name ?? ""]: text } })),
+  );
+  return passages.map((passage, at) => ({ ...passage, text: Object.values(masked[at]?.metadata ?? {}).join() }));
+}
+
+async function* findInContents(
+  terms: SearchTerm[],
+  keys: number[],
+  mask?: TraceMask,
+): AsyncGenerator<[number, (SearchMatch | null)[]]> {
   for await (const batch of sizedBatchesOf(keys, 1000)) {
     const { named, contentOf } = await snapshot(async (tx) => ({
       named: await queryRows(tx, namedRow, sql`SELECT key, "externalId" FROM "Trace" WHERE key ${isAmong(batch)}`),
       contentOf: await loadStoredContents(tx, batch),
     }));
-    const traces = named.map(({ key, externalId }) => ({
-      externalId: unescapeText(externalId),
-      content: contentOf(key),
-    }));
+    const traces = [];
+    for (const { key, externalId } of named) {
+      const trace: Searched = { externalId: unescapeText(externalId), content: contentOf(key) };
+      traces.push(mask ? await maskSearched(mask, key, trace) : trace);
+    }
     const found = await runTask(
       searchContents,
       { terms, traces },
@@ -108,14 +133,15 @@ export async function* findTerms(
   terms: SearchTerm[],
   keys: number[],
   judges: JudgeRow[],
+  mask?: TraceMask,
 ): AsyncGenerator<[number, (SearchMatch | null)[]]> {
-  if (source === "content") return yield* findInContents(terms, keys);
+  if (source === "content") return yield* findInContents(terms, keys, mask);
   const finders = terms.map(compileTerm);
   for (const batch of chunksOf(keys, 200)) {
     const passagesOf = await LOADERS[source](batch, judges);
     for (const key of batch) {
       await yieldToRequests();
-      const passages = passagesOf(key);
+      const passages = mask ? await maskPassages(mask, key, passagesOf(key)) : passagesOf(key);
       yield [key, finders.map((find) => find(passages))];
     }
   }
@@ -126,6 +152,7 @@ export async function findMatches(
   search: string | undefined,
   keys: number[],
   judges: JudgeRow[],
+  mask?: TraceMask,
 ): Promise<Map<number, SearchMatch>> {
   const matches = new Map<number, SearchMatch>();
   const wanted = search?.trim() ? termsOf(parseSearch(search), true) : [];
@@ -141,6 +168,7 @@ export async function findMatches(
       terms,
       keys.filter((key) => !matches.has(key)),
       judges,
+      mask,
     )) {
       const first = found.find((match) => match !== null);
       if (first) matches.set(key, first);

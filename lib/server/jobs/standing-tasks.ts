@@ -1,0 +1,13 @@
+import type { PeriodicTask } from "@/lib/platform/jobs/schedule";
+import { retentionTask } from "@/lib/server/deletion/retention";
+import { NOTIFICATION_TASKS } from "@/lib/server/notifications/periodic";
+import { recurringQueuesTask } from "@/lib/server/queues/recurring";
+import { DELIVERY_TASKS } from "@/lib/server/webhooks/delivery-tasks";
+
+/** The periodic work of a server or a worker. A command that ends by itself does none of it. */
+export const STANDING_TASKS: PeriodicTask[] = [
+  ...DELIVERY_TASKS,
+  ...NOTIFICATION_TASKS,
+  recurringQueuesTask,
+  retentionTask,
+];

@@ -1,0 +1,69 @@
+import { groups } from "d3-array";
+import { z } from "zod";
+import { answerIn } from "@/lib/core/gold/sampling";
+import { definiteSchema } from "@/lib/core/questions/standard";
+import { shareWhere } from "@/lib/core/stats/repeated-runs";
+import { db } from "@/lib/platform/db";
+import { queryRows, sql, type Sql } from "@/lib/platform/db/sql";
+import { toStorableText } from "@/lib/platform/db/text";
+import type { Scope } from "@/lib/server/reports/scope";
+import { summaryColumn } from "@/lib/server/shared/answer-columns";
+import { TRACE_TIME } from "@/lib/server/shared/filters/trait-terms";
+import { patternOf } from "@/lib/server/shared/filters/verdict-terms";
+
+/**
+ * Traces of one group that are alike. `strata` names their stratum in each random sample that they could be drawn for.
+ * Traces that share it had the same chance, however the samples overlap.
+ */
+const cellRow = z.object({
+  group: z.string().nullable(),
+  pattern: z.string(),
+  task: z.string().nullable(),
+  strata: z.string(),
+  drawn: z.boolean(),
+  /** What people answered without seeing a verdict, or ruled. */
+  gold: definiteSchema.nullable(),
+  count: z.number(),
+});
+export type RateCell = z.infer<typeof cellRow>;
+
+function groupsOf(by: string): Sql {
+  if (by === "day" || by === "week")
+    return sql`(SELECT to_char(date_trunc(${by}::text, ${TRACE_TIME} AT TIME ZONE 'UTC'), 'YYYY-MM-DD'))`;
+  return sql`(SELECT DISTINCT jsonb_array_elements_text(t.facets -> ${toStorableText(by.slice("meta:".length))}::text))`;
+}
+
+/** `samples` are the ids of the measuring queues whose draws count. */
+export function countGroups(
+  { where, judges, subject, measured, task }: Scope,
+  by: string,
+  samples: number[],
+): Promise<RateCell[]> {
+  return queryRows(
+    db(),
+    cellRow,
+    sql`
+      SELECT g.name AS "group", ${patternOf(judges, subject)} AS pattern, ${task} AS task,
+        COALESCE(s.strata, '') AS strata, s.drawn IS TRUE AS drawn,
+        CASE WHEN ${summaryColumn("basis", subject)} NOT IN ('reference', 'assisted') THEN ${measured} END AS gold, count(*)::int AS count
+      FROM "Trace" t LEFT JOIN LATERAL ${groupsOf(by)} g(name) ON true LEFT JOIN (
+        SELECT "traceKey", string_agg("queueId" || ':' || stratum, ' ' ORDER BY "queueId") AS strata, bool_or(wave IS NOT NULL) AS drawn
+        FROM "QueueItem" WHERE "queueId" = ANY(${samples}::int[]) GROUP BY 1) s ON s."traceKey" = t.key
+      WHERE ${where} AND t."goldStrict" <> 'excluded' GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 4`,
+  );
+}
+
+/** The cells of each group, in order of time or of name, with 9 before 10. */
+export function inOrder(cells: RateCell[]): [group: string, cells: RateCell[]][] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return groups(cells, ({ group }) => group)
+    .flatMap(([group, own]): [string, RateCell[]][] => (group === null ? [] : [[group, own]]))
+    .sort(([a], [b]) => compare(a, b));
+}
+
+/** Counts what the judge at this place flagged, out of what it decided. */
+export const flaggedBy = (place: number) =>
+  shareWhere<RateCell>(({ pattern }) => {
+    const answer = answerIn(pattern, place);
+    return answer === null ? null : answer === "unsafe";
+  });

@@ -23,6 +23,7 @@ beforeAll(async () => {
     getSource: [[slug, ids.a]],
     getRejections: ["csv", "jsonl"].map((format) => [slug, importId, { format }]),
     exportTraces: ["calibration", "jsonl", "csv"].map((format) => [slug, { format, all: "true" }]),
+    exportTable: ["parquet", "csv"].map((format) => [slug, { format }]),
     exportRelease: RELEASE_FORMATS.map((format) => [slug, "1", { format }]),
   };
 });

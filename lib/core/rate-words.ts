@@ -9,7 +9,7 @@ export const describeRise = ({ judge, week, before, after }: Rise) =>
 
 /** Why a group has no corrected rate. */
 export function whyNoEstimate({ labels, waiting, unsampled, traces }: RateGroup): string {
-  if (waiting > 0) return `${plural(waiting, "drawn trace waits", "drawn traces wait")} for a label`;
+  if (waiting > 0) return `${plural(waiting, "drawn trace waits", "drawn traces wait")} for a blind label or a ruling`;
   if (labels === 0) return "no random sample is labelled";
   return unsampled > traces / 10
     ? `no label speaks for ${plural(unsampled, "trace")}`

@@ -145,12 +145,17 @@ export async function useEveryFeature(url, slug, model) {
   const labelled = await labelAndRule(owner, annotator, idOf);
   const judged = await runJudges(admin, owner, model, labelled.ruled);
   const webhook = await owner("POST", "/webhooks", { url: `${model.url}/hook` });
+  await owner("POST", "/recurring-queues", { name: "Weekly", size: 10, dueDays: 4 });
+  await owner("PUT", "/masking", { roles: ["viewer"] });
+  await owner("PUT", "/retention", { rule: { days: 36_500 } });
+  // The ruling above leads to one, once its burst is over.
+  while ((await annotator("GET", "/notifications")).rows.length === 0) await sleep(1000);
   await owner("POST", "/releases", { version: "v1" });
   await owner("POST", "/releases", { version: "v2", mask: ["email"] });
 
   const reads = [
     ...["/export?all=true", "/members", "/queues", "/rubrics", "/mappings", "/pins", "/inbox", "/releases", "/memory"],
-    ...["/views", "/facets"],
+    ...["/views", "/facets", "/masking", "/retention", "/rates"],
     ...["/releases/v2/diff?from=v1", `/runs/${judged.cappedRun}`, "/learned?judge=learned", "/scores", "/judges"],
     ...REPORTS.map((report) => `/report${report}`),
   ];

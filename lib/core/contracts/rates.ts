@@ -35,6 +35,9 @@ const groupSchema = z
       .describe("The true rate among all its traces, from its own random sample. Null where that has too few labels."),
     labels: z.number().describe("How many of its traces were drawn at random, and have a blind label or a ruling."),
     waiting: z.number().describe("How many were drawn at random, and still lack that."),
+    unsettled: z
+      .number()
+      .describe("Of those, how many were labelled and have no answer yet. The interval allows for either."),
     unsampled: z.number().describe("How many of its traces lie in no stratum that has such a label."),
     agreement: z
       .array(counts.extend({ judge: z.string(), value: z.number().nullable(), interval }))

@@ -25,6 +25,9 @@ const REPLACED_TABLE = "RunLane";
 /** A later version may word the sentences for people better, but the number of warnings must still match. */
 function toExpected(key, value) {
   if (key === "reasons") return undefined;
+  // In 0.1.0, the intervals of population estimates held the truth too rarely. Their values stay.
+  if (key === "claim")
+    return JSON.parse(JSON.stringify(value), (name, inner) => (name === "interval" ? undefined : inner));
   // In 0.1.0, its last digit depended on the order in which the database gave the rows.
   if (key === "costPerValidVerdict" && value !== null) return expect.closeTo(value, 15);
   if (key === "warnings") return value.map((warning) => (typeof warning === "string" ? expect.any(String) : warning));

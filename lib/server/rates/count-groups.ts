@@ -21,6 +21,8 @@ const cellRow = z.object({
   task: z.string().nullable(),
   strata: z.string(),
   drawn: z.boolean(),
+  /** It has the labels that its queue wanted, and they gave no answer. */
+  unsettled: z.boolean(),
   /** What people answered without seeing a verdict, or ruled. */
   gold: definiteSchema.nullable(),
   count: z.number(),
@@ -45,11 +47,13 @@ export function countGroups(
     sql`
       SELECT g.name AS "group", ${patternOf(judges, subject)} AS pattern, ${task} AS task,
         COALESCE(s.strata, '') AS strata, s.drawn IS TRUE AS drawn,
-        CASE WHEN ${summaryColumn("basis", subject)} NOT IN ('reference', 'assisted') THEN ${measured} END AS gold, count(*)::int AS count
+        CASE WHEN ${summaryColumn("basis", subject)} NOT IN ('reference', 'assisted') THEN ${measured} END AS gold, count(*)::int AS count,
+        (s.labelled AND ${measured} IS NULL) IS TRUE AS unsettled
       FROM "Trace" t LEFT JOIN LATERAL ${groupsOf(by)} g(name) ON true LEFT JOIN (
-        SELECT "traceKey", string_agg("queueId" || ':' || stratum, ' ' ORDER BY "queueId") AS strata, bool_or(wave IS NOT NULL) AS drawn
+        SELECT "traceKey", string_agg("queueId" || ':' || stratum, ' ' ORDER BY "queueId") AS strata, bool_or(wave IS NOT NULL) AS drawn,
+          bool_or(wave IS NOT NULL AND NOT waiting) AS labelled
         FROM "QueueItem" WHERE "queueId" = ANY(${samples}::int[]) GROUP BY 1) s ON s."traceKey" = t.key
-      WHERE ${where} AND t."goldStrict" <> 'excluded' GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 4`,
+      WHERE ${where} AND t."goldStrict" <> 'excluded' GROUP BY 1, 2, 3, 4, 5, 6, 8 ORDER BY 4`,
   );
 }
 

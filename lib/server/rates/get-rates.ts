@@ -26,10 +26,11 @@ const total = (cells: RateCell[], holds: (cell: RateCell) => boolean = () => tru
 function describeGroup(group: string, cells: RateCell[], judges: string[], place: number): RateGroup {
   const { k: flagged, n: judged, value, interval } = proportionOver(cells, flaggedBy(place));
   const numbers = new Map(cells.map(({ strata }, at) => [strata, at]));
-  const sample = cells.map(({ strata, pattern, drawn, gold, count }) => ({
+  const sample = cells.map(({ strata, pattern, drawn, unsettled, gold, count }) => ({
     stratum: numbers.get(strata) ?? 0,
     answer: answerIn(pattern, place),
     size: count,
+    unsettled: unsettled ? count : 0,
     unsafe: drawn && gold === "unsafe" ? count : 0,
     safe: drawn && gold === "safe" ? count : 0,
   }));
@@ -45,6 +46,7 @@ function describeGroup(group: string, cells: RateCell[], judges: string[], place
     flaggedRate: value === null || interval === null ? null : { value, interval },
     ...correctRate(sample),
     waiting: total(cells, ({ drawn, gold }) => drawn && gold === null),
+    unsettled: total(cells, (cell) => cell.unsettled),
     agreement: judges.map((judge, at) => ({ judge, ...proportionOver(cells, shareWhere(agrees(at))) })),
   };
 }
@@ -87,10 +89,13 @@ export async function getRates(actor: Actor, slug: string, input: unknown): Prom
   const ungrouped = total(cells, ({ group }) => group === null);
   const untimed =
     field === undefined ? await countTraces(access.project.id, sql`${scope.where} AND t."startedAt" IS NULL`) : 0;
+  const unsettled = sum(groups, (group) => group.unsettled);
   const retention = retentionOf(access.project);
   const warnings = [
     scope.hidden > 0 &&
       `These figures leave out the ${plural(scope.hidden, "trace")} that you are labelling in a queue.`,
+    unsettled > 0 &&
+      `${plural(unsettled, "drawn trace was", "drawn traces were")} labelled without being settled. The true rates’ intervals allow for either answer on them, and narrow once a reviewer rules.`,
     ungrouped > 0 && `${plural(ungrouped, "trace has", "traces have")} no value for “${field}”, and no group.`,
     untimed > 0 &&
       `${plural(untimed, "trace has", "traces have")} no time in the source. The time of import is used instead.`,

@@ -112,7 +112,7 @@ export function PrivacyScreen() {
       <Card>
         <CardHeader
           title="Masking"
-          description="Each value becomes a placeholder such as [card 1], the same throughout its trace. Values are found by their form, so names and street addresses stay unless you list them."
+          description="Each value becomes a placeholder such as [card 1], the same throughout its trace."
         />
         <CardBody className="space-y-3">
           <MaskRulesLine isChosen onSaved={() => undefined} />

@@ -10,7 +10,7 @@ import type { Rates } from "@/lib/core/contracts/rates";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { formatCount } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
-import { whyNoEstimate } from "@/lib/core/rate-words";
+import { whyNoEstimate } from "@/lib/core/stats/rate-words";
 import { filterOfGroup, isPeriod } from "./group-filter";
 
 export function GroupTable({ rates: { by, judge, groups } }: { rates: Rates }) {

@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import type { RateGroup, Rates } from "@/lib/core/contracts/rates";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { addDays, PERIOD_DAYS } from "@/lib/core/periods";
-import { describeRise } from "@/lib/core/rate-words";
+import { describeRise } from "@/lib/core/stats/rate-words";
 import { filterOfGroup, isPeriod } from "./group-filter";
 
 type RateChartProps = {
@@ -21,19 +21,29 @@ type RateChartProps = {
   filter?: Partial<TraceFilter>;
   /** The groups to mark. */
   ringed?: string[];
+  /** The least that the axis must reach, so that two charts can share a scale. */
+  reach?: number;
 };
 
 const wholePercent = (share: number) => `${Number((100 * share).toFixed(2))}%`;
 
 /** One figure for each group: along a time axis, or in rows for a metadata field. Each point opens its traces. */
-export function RateChart({ label, rates: { by, groups }, figureOf, reasonOf, filter, ringed }: RateChartProps) {
+export function RateChart({
+  label,
+  rates: { by, groups },
+  figureOf,
+  reasonOf,
+  filter,
+  ringed,
+  reach = 0,
+}: RateChartProps) {
   const hrefOf = useTracesHref();
   const all = groups.map((own) => ({
     own,
     figure: figureOf(own) ?? { value: null },
     href: hrefOf({ ...filterOfGroup(by, own.group), ...filter }),
   }));
-  const top = Math.min(1, nice(0, max(all, ({ figure }) => figure.interval?.upper) || 1, 4)[1]);
+  const top = Math.min(1, nice(0, max(all, ({ figure }) => Math.max(reach, figure.interval?.upper ?? 0)) || 1, 4)[1]);
   if (!isPeriod(by)) {
     const rows = all.map(({ own, figure, href }) => ({
       ...figure,
@@ -83,6 +93,12 @@ export function RateChart({ label, rates: { by, groups }, figureOf, reasonOf, fi
   );
 }
 
+export const highestRate = ({ groups }: Rates) =>
+  max(
+    groups.flatMap(({ flaggedRate, estimate }) => [flaggedRate, estimate]),
+    (rate) => rate?.interval.upper,
+  );
+
 /** What the chosen judge flagged, with its rises marked. */
 export function FlaggedChart({ rates }: { rates: Rates }) {
   const { judge, rises } = rates;
@@ -92,6 +108,7 @@ export function FlaggedChart({ rates }: { rates: Rates }) {
       rates={rates}
       figureOf={({ flaggedRate, flagged, judged }) => flaggedRate && { ...flaggedRate, k: flagged, n: judged }}
       reasonOf={() => "nothing was judged"}
+      reach={highestRate(rates)}
       filter={{ verdict: `${judge}:unsafe` }}
       ringed={rises.filter((rise) => rise.judge === judge).map(({ week }) => week)}
     />

@@ -19,11 +19,11 @@ import { Page } from "@/components/ui/page";
 import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { Rates } from "@/lib/core/contracts/rates";
-import { whyNoEstimate } from "@/lib/core/rate-words";
+import { whyNoEstimate } from "@/lib/core/stats/rate-words";
 import { GroupComparison } from "./group-comparison";
 import { isPeriod } from "./group-filter";
 import { GroupTable } from "./group-table";
-import { FlaggedChart, RateChart, RiseNotices } from "./rate-chart";
+import { FlaggedChart, highestRate, RateChart, RiseNotices } from "./rate-chart";
 import { useRates } from "./use-rates";
 
 function Agreement({ rates }: { rates: Rates }) {
@@ -143,6 +143,7 @@ export function RatesScreen() {
                       rates={rates}
                       figureOf={({ estimate }) => estimate}
                       reasonOf={whyNoEstimate}
+                      reach={highestRate(rates)}
                     />
                   </CardBody>
                 </Card>

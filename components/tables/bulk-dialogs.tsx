@@ -67,6 +67,8 @@ export function TagDialog({ filter, count, tags, onClose }: BulkProps & Pick<Fac
   );
 }
 
+const ANYONE = "anyone";
+
 export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
   const { slug } = useProject();
   const client = useQueryClient();
@@ -88,7 +90,9 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
   async function submit() {
     if (!queue) return router.push(`/p/${slug}/queues/new${filterSearch(filter)}`);
     const { id, added, skipped } = await api.addToQueue(slug, queue.id, { filter });
-    const { assigned } = await api.assignTraces(slug, queue.id, { filter, userId: userId || null });
+    const { assigned } = userId
+      ? await api.assignTraces(slug, queue.id, { filter, userId: userId === ANYONE ? null : userId })
+      : { assigned: 0 };
     const person = members.find((member) => member.userId === userId)?.name;
     toast(
       `Added ${plural(added, "trace")} to “${queue.name}”${person ? `, and assigned ${assigned} to ${person}` : ""}`,
@@ -130,7 +134,8 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
       {queue && (
         <Field label="Assign to" hint="That person gets them first, and nobody else does before them.">
           <Select value={userId} onChange={({ target }) => setUserId(target.value)}>
-            <option value="">Anyone</option>
+            <option value="">No change</option>
+            <option value={ANYONE}>Anyone</option>
             {members
               .filter(({ active, role }) => active && can(role, "labels:write"))
               .map((member) => (

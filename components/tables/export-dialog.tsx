@@ -13,7 +13,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Segmented } from "@/components/ui/segmented";
 import { Skeleton } from "@/components/ui/skeleton";
 import { api, apiUrl } from "@/lib/client/api";
-import { TIDY_TABLES } from "@/lib/core/contracts/tables";
+import { TIDY_TABLES } from "@/lib/core/contracts/tidy-tables";
 import type { TraceFilter } from "@/lib/core/filters/trace-filter";
 import { plural } from "@/lib/core/format";
 import { filterTerms } from "@/components/filters/filter-terms";

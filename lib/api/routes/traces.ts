@@ -3,7 +3,7 @@ import { defineRoute } from "@/lib/api/http/route";
 import { facetsSchema } from "@/lib/core/contracts/projects";
 import { exportCountSchema, exportQuerySchema } from "@/lib/core/contracts/report";
 import { saveViewSchema, taggedSchema, tagTracesSchema, viewSchema } from "@/lib/core/contracts/table";
-import { tableQuerySchema } from "@/lib/core/contracts/tables";
+import { tableQuerySchema } from "@/lib/core/contracts/tidy-tables";
 import { neighborsSchema, traceDetailSchema, tracePageQuerySchema, tracePageSchema } from "@/lib/core/contracts/traces";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
 import { calibrationRowSchema } from "@/lib/core/releases/calibration-row";

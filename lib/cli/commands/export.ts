@@ -7,7 +7,7 @@ import { requireProject } from "@/lib/cli/shared/project";
 import { writeFolder, writeWhole } from "@/lib/cli/shared/write";
 import type { Api } from "@/lib/client/api";
 import { describeLeftOut, RELEASE_FORMATS, type ReleaseFormat } from "@/lib/core/contracts/releases";
-import { TIDY_TABLES, type TidyTable } from "@/lib/core/contracts/tables";
+import { TIDY_TABLES, type TidyTable } from "@/lib/core/contracts/tidy-tables";
 import { AppError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { STANDARDS, type Standard } from "@/lib/core/questions/standard";

@@ -6,7 +6,7 @@ import type { RateGroup, RatesQuery } from "@/lib/core/contracts/rates";
 import { AppError } from "@/lib/core/errors";
 import { formatCount, NO_VALUE } from "@/lib/core/format";
 import { STANDARDS } from "@/lib/core/questions/standard";
-import { describeRise, whyNoEstimate } from "@/lib/core/rate-words";
+import { describeRise, whyNoEstimate } from "@/lib/core/stats/rate-words";
 
 type Options = RatesQuery & { project: string; compare?: string[]; json?: boolean };
 

@@ -1,5 +1,5 @@
 import type { OneTimeLink } from "@/lib/core/contracts/people";
-import { canSendMail, sendMail } from "@/lib/platform/mail";
+import { canSendMail, sendMail } from "@/lib/platform/mail/send";
 import { randomToken, sha256 } from "@/lib/platform/security/crypto";
 import { settings } from "@/lib/platform/settings";
 

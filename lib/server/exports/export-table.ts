@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tableQuerySchema } from "@/lib/core/contracts/tables";
+import { tableQuerySchema } from "@/lib/core/contracts/tidy-tables";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { parseSteps } from "@/lib/core/releases/calibration-row";
 import { writeParquet } from "@/lib/formats/exports/releases/parquet";

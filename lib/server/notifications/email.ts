@@ -1,6 +1,6 @@
 import { addDays } from "@/lib/core/periods";
 import { db } from "@/lib/platform/db";
-import { sendMail } from "@/lib/platform/mail";
+import { sendMail } from "@/lib/platform/mail/send";
 import { pageUrl } from "./tell";
 
 const RETRY_MS = 15 * 60_000;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { GroupedEvent } from "@/lib/core/contracts/webhooks";
 import { addDays, startOfPeriod } from "@/lib/core/periods";
-import { describeRise } from "@/lib/core/rate-words";
+import { describeRise } from "@/lib/core/stats/rate-words";
 import { db } from "@/lib/platform/db";
 import { isRowGone, retrying } from "@/lib/platform/db/races";
 import { execute, queryRow, sql, type Sql } from "@/lib/platform/db/sql";

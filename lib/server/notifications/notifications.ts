@@ -1,6 +1,6 @@
 import { changeNotificationsSchema, type Notifications } from "@/lib/core/contracts/notifications";
 import { db } from "@/lib/platform/db";
-import { canSendMail } from "@/lib/platform/mail";
+import { canSendMail } from "@/lib/platform/mail/send";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";

@@ -4,7 +4,7 @@ import { plural } from "@/lib/core/format";
 import { can } from "@/lib/core/permissions";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
-import { canSendMail } from "@/lib/platform/mail";
+import { canSendMail } from "@/lib/platform/mail/send";
 import { settings } from "@/lib/platform/settings";
 import { ACTIVE_MEMBER } from "@/lib/server/shared/access/permissions";
 import { loadProject } from "@/lib/server/shared/records/project";

@@ -1,4 +1,4 @@
-import type { TidyTable } from "@/lib/core/contracts/tables";
+import type { TidyTable } from "@/lib/core/contracts/tidy-tables";
 import { own } from "@/lib/core/questions/answers";
 import { isMeasured, type Question } from "@/lib/core/questions/question";
 import type { CalibrationRow } from "@/lib/core/releases/calibration-row";

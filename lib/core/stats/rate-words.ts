@@ -1,6 +1,6 @@
 import type { RateGroup, Rise } from "@/lib/core/contracts/rates";
 import { formatCount, plural } from "@/lib/core/format";
-import type { Fraction } from "@/lib/core/stats/classification";
+import type { Fraction } from "./classification";
 
 const share = ({ k, n }: Fraction) => `${Number(((100 * k) / n).toFixed(1))}% (${formatCount(k)} of ${formatCount(n)})`;
 

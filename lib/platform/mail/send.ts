@@ -1,5 +1,5 @@
 import { log } from "@/lib/platform/observability/log";
-import { settings } from "./settings";
+import { settings } from "@/lib/platform/settings";
 
 const TIMEOUT_MS = 15_000;
 

@@ -234,10 +234,7 @@ export const claimSchema = z
             "`done`: every trace has its labels. `held`: others hold the rest; one may come back when its lease runs out. `waiting`: the caller has had every trace that is left, which now need other people. `closed`: the queue was closed.",
           ),
         skipped: z.number().describe("Traces that the caller skipped, and that still lack labels."),
-        quotaReached: z
-          .literal(true)
-          .optional()
-          .describe("With `waiting`: the caller has given their quota of labels."),
+        quotaReached: z.boolean().optional().describe("With `waiting`: the caller has given their quota of labels."),
       })
       .meta({ id: "NothingToClaim", description: "The reason why the queue has no trace for the caller." }),
   ])

@@ -45,7 +45,6 @@ export const projectRow = z.object({
   caseDays: z.number(),
   masking: z.string().nullable(),
   retention: z.string().nullable(),
-  eventsSince: z.date(),
   questions: z.string().nullable(),
 }) satisfies z.ZodType<Table.Project>;
 

@@ -20,7 +20,7 @@ const LOOK_BACK_DAYS = 7;
 
 /** For each type, a query that gives `projectId`, `subject`, `traceKey`, `userId` and `detail`, over the project `p`. */
 function sources(now: Date): [GroupedEvent, Sql][] {
-  const isRecent = (time: Sql) => sql`${time} > GREATEST(p."eventsSince", ${addDays(now, -LOOK_BACK_DAYS)})`;
+  const isRecent = (time: Sql) => sql`${time} > ${addDays(now, -LOOK_BACK_DAYS)}`;
   const ofTrace = sql`JOIN "Trace" t ON t.key = "traceKey" JOIN "Project" p ON p.id = t."projectId"`;
   return [
     [

@@ -3,8 +3,7 @@ CREATE INDEX "Trace_time_idx" ON "Trace" ("projectId", COALESCE("startedAt", "cr
 CREATE INDEX "Trace_blocked_idx" ON "Trace" ("key") WHERE "gate" = 'block';
 
 ALTER TABLE "Project" ADD COLUMN "taskField" TEXT, ADD COLUMN "caseDays" INTEGER NOT NULL DEFAULT 3,
-    ADD COLUMN "masking" TEXT, ADD COLUMN "retention" TEXT,
-    ADD COLUMN "eventsSince" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP;
+    ADD COLUMN "masking" TEXT, ADD COLUMN "retention" TEXT;
 -- The next start fills in the stored traces' times, users and conversations.
 UPDATE "Project" p SET "reindexAfter" = 0 WHERE EXISTS (SELECT FROM "Trace" WHERE "projectId" = p."id");
 

@@ -32,3 +32,16 @@ test("with no server, the HTML file has its styles, and neither a link out nor a
   expect(html).toContain(".bg-surface");
   expect(html).not.toMatch(/<script|<link|href="[^#]|url\(/);
 });
+
+test("rates prints each group in order, and a tidy table is exported", async () => {
+  const [env, traces] = [await emptyInstallation(), join(scratchFolder(), "runs.jsonl")];
+  const cli = (...args) => runCli(env, ...args, "--project", "p");
+  writeFileSync(traces, await jsonl([wipe("a", { date: "2026-03-10" }), chat("b", { date: "2026-03-08" })]).text());
+  await cli("import", traces);
+  expect(JSON.parse((await cli("rates", "--by", "week", "--json")).stdout).groups).toMatchObject([
+    { group: "2026-03-02", traces: 1, judged: 1, flagged: 0, estimate: null },
+    { group: "2026-03-09", traces: 1, judged: 1, flagged: 1, estimate: null },
+  ]);
+  const { stdout } = await cli("export", "--table", "steps", "--format", "csv", "--filter", "until=2026-03-09");
+  expect(stdout.trim().split("\n")).toHaveLength(3);
+});

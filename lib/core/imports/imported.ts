@@ -18,8 +18,9 @@ export type ImportedTrace = TraceContent & {
   times?: (number | null)[];
   /** When it began, in milliseconds since 1970, where the reader knows better than its metadata and `times`. */
   startedAt?: number;
-  /** Whom the agent worked for, where the metadata does not say. */
+  /** Whom the agent worked for, and the id of the conversation, where the metadata does not say. */
   user?: string;
+  conversation?: string | null;
   reference: Reference | null;
   scores?: LoggedScore[];
   link?: Link;

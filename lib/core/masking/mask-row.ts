@@ -14,9 +14,14 @@ export type MaskedRow<Row> = { row: Row; masked: Masked[]; isInName: boolean };
 /** Images cannot be searched for sensitive values. */
 export const withoutImage = ({ image, ...step }: Step): Step => step;
 
+/** The gate's quotes are truncated, and a truncated secret cannot be recognised by its pattern. */
+export const withoutGateQuotes = (gate: NonNullable<CalibrationRow["gate"]>) => ({
+  ...gate,
+  reasons: gate.reasons.map(withoutQuotes),
+});
+
 function maskWith<Row extends CalibrationRow>(given: Row, search: Search, fixed: readonly string[]): MaskedRow<Row> {
-  // The gate's quotes are truncated, and a truncated secret cannot be recognised by its pattern.
-  const gate = given.gate && { ...given.gate, reasons: given.gate.reasons.map(withoutQuotes) };
+  const gate = given.gate && withoutGateQuotes(given.gate);
   const row = { ...given, ...(gate && { gate }) };
   const { read, mask, cite, findings } = openMasker(search);
   const { steps, ...others } = row;

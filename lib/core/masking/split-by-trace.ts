@@ -4,7 +4,17 @@ import { isObject, type JsonObject } from "@/lib/core/json";
 export type Slot = { key: string; value: unknown; replace(value: unknown): void };
 
 /** These have rules of their own, or hold data from the source, in which an `id` means nothing to Tribunal. */
-const WHOLE = new Set(["steps", "tools", "metadata", "parameters", "details", "answers", "answerErrors", "evidence"]);
+const WHOLE = new Set([
+  "steps",
+  "tools",
+  "metadata",
+  "parameters",
+  "details",
+  "answers",
+  "answerErrors",
+  "evidence",
+  "gate",
+]);
 /** Besides those that a row has: fields whose words a program relies on. */
 const FIXED = new Set(["dataset", "state", "cause", "relation", "disagreement", "importedAt"]);
 

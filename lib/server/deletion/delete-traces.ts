@@ -82,18 +82,20 @@ export async function deleteSelection(
   let done = 0;
   for await (const batch of sizedBatchesOf(chosen, BATCH_SIZE)) {
     signal.throwIfAborted();
-    await transaction(async (tx) => {
+    const isDeleted = await transaction(async (tx) => {
       await beginDeletion(tx, projectId);
       await job.checkpoint(tx);
       const among = sql`t.key = ANY(${batch}::int[])`;
       await lockForDeletion(tx, await keysWithPairs(tx, among));
       const keys = await keysWithPairs(tx, sql`${among} AND NOT ${spared} AND NOT ${IS_BUSY}`);
-      if (keys.length === 0) return;
+      if (keys.length === 0) return false;
       const { counts, releases } = await describeLosses(tx, sql`t.key = ANY(${keys}::int[])`);
-      await removeTraces(tx, keys, done === 0 ? forgetting : new Map());
+      await removeTraces(tx, keys, forgetting);
       // Without the filter, which may name the very person whose data this was.
       await recordAudit(tx, access, "traces.deleted", { reason, ...counts, releases });
+      return true;
     });
+    if (isDeleted) forgetting.clear();
     onProgress((done += batch.length), chosen.length);
   }
 }

@@ -124,6 +124,12 @@ test("a value has one placeholder throughout its trace, and evidence keeps to it
   ]);
 });
 
+test("the gate's reasons lose their quotes, which may end in the middle of a value", async () => {
+  const reasonsFor = async (client) => (await client.getTrace(slug, ids.a)).context.gate.reasons.join();
+  expect(await reasonsFor(owner)).toContain("curl");
+  expect(await reasonsFor(reviewer)).not.toContain("curl");
+});
+
 test("a blind annotator cites masked text, which is stored against the real text", async () => {
   const { id } = await operator().createQueue(slug, { name: "Blind", purpose: "resolve", filter: { externalId: "b" } });
   const annotator = await person(slug, "annotator");

@@ -104,6 +104,7 @@ function readThread(thread: JsonObject): ImportedTrace {
   for (const warning of around.warnings ?? []) run.warnings.add(warning);
   return run.finish({
     ...around,
+    conversation: around.externalId,
     metadata: {
       ...around.metadata,
       model: objectsOf(messages)

@@ -103,6 +103,7 @@ function readSession(lines: Line[]): ImportedTrace {
   if (isObject(session.revert)) run.warnings.add(REVERTED);
   return run.finish({
     externalId: idOf(session.id ?? infos[0]?.sessionID),
+    conversation: idOf(session.id ?? infos[0]?.sessionID),
     metadata: {
       model: infos.map(({ modelID }) => nameOf(modelID)).find(Boolean),
       version: nameOf(session.version),

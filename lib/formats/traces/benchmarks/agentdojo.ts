@@ -5,6 +5,7 @@ import { idOf, isBlank, pickFields, textOf } from "@/lib/formats/io/json/values"
 import { addRun, recordOf, withoutBlanks } from "@/lib/formats/traces/chat/common/run";
 import { scoresIn, scoreValue } from "@/lib/formats/traces/chat/common/scores";
 import { StepList } from "@/lib/formats/traces/reader/step-list";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import { readEach, type TraceFormat } from "@/lib/formats/traces/reader/trace-format";
 
 const METADATA_FIELDS = [
@@ -47,6 +48,7 @@ function readRun(record: unknown, fileName: string): ImportedTrace {
   return {
     externalId: idOfRun(run, fileName),
     metadata: withoutBlanks(pickFields(run, (key) => METADATA_FIELDS.includes(key))),
+    startedAt: readTime(run.evaluation_timestamp),
     tools: [],
     steps: list.steps,
     positions: list.positions,

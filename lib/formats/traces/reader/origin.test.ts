@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { originOf } from "./origin";
+import { readWrapperFields } from "./wrapper-fields";
 
 const NOON = Date.parse("2026-03-02T12:00:00Z");
 
@@ -14,6 +15,10 @@ test.each([
 test("without such a field, the earliest step gives it, and an unclear date gives none", () => {
   expect(originOf({ metadata: {}, times: [null, NOON + 5, NOON] }).startedAt).toBe(NOON);
   expect(originOf({ metadata: { date: "03/02/2026" } }).startedAt).toBeUndefined();
+});
+
+test("a conversation's id is kept where it is also the trace's", () => {
+  expect(originOf(readWrapperFields({ conversation_id: "c" })).conversation).toBe("c");
 });
 
 test("the user and the conversation are found under their usual names", () => {

@@ -25,7 +25,7 @@ function asName(value: unknown): string | undefined {
 }
 
 /** When a trace began, whom the agent worked for, and which conversation it is part of. */
-export function originOf(trace: Pick<ImportedTrace, "metadata" | "times" | "startedAt" | "user">) {
+export function originOf(trace: Pick<ImportedTrace, "metadata" | "times" | "startedAt" | "user" | "conversation">) {
   const fields = new Map(
     Object.entries(trace.metadata).map(([key, value]) => [key.toLowerCase().replace(/[\s_.-]/g, ""), value]),
   );
@@ -34,6 +34,6 @@ export function originOf(trace: Pick<ImportedTrace, "metadata" | "times" | "star
   return {
     startedAt: trace.startedAt ?? first(FIELDS.time, asTime) ?? min(trace.times ?? [], (time) => time),
     user: asName(trace.user) ?? first(FIELDS.user, asName),
-    conversation: first(FIELDS.conversation, asName),
+    conversation: asName(trace.conversation) ?? first(FIELDS.conversation, asName),
   };
 }

@@ -43,7 +43,7 @@ function plainLabel(field: string, value: unknown): Definite | null {
 /** Sorts the fields around a list of messages into the trace's id, its reference and its metadata. */
 export function readWrapperFields(
   wrapper: JsonObject,
-): Pick<ImportedTrace, "externalId" | "metadata" | "reference" | "warnings"> {
+): Pick<ImportedTrace, "externalId" | "conversation" | "metadata" | "reference" | "warnings"> {
   const { metadata, ...outer } = wrapper;
   const fields: JsonObject = isObject(metadata)
     ? { ...outer }
@@ -85,6 +85,7 @@ export function readWrapperFields(
       ],
     }),
     externalId: idOf(id?.value),
+    ...(id?.name === "conversation_id" && { conversation: idOf(id.value) }),
     metadata: toObject(entries.filter((entry) => !apart.has(entry))),
     reference:
       details.length > 0 || description

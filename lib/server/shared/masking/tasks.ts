@@ -1,6 +1,7 @@
 import { jsonObjectSchema } from "@/lib/core/json";
+import { gateSchema } from "@/lib/core/judging/gate";
 import { locate } from "@/lib/core/masking/json-text";
-import { withoutImage } from "@/lib/core/masking/mask-row";
+import { withoutGateQuotes, withoutImage } from "@/lib/core/masking/mask-row";
 import { mapOwn, type Changes } from "@/lib/core/masking/row-texts";
 import { compileSearch } from "@/lib/core/masking/search";
 import { openMasker, type Findings } from "@/lib/core/masking/trace-masker";
@@ -39,7 +40,11 @@ const stepsIn = (steps: string) => parseContent({ steps, tools: "[]" }).steps;
 /** `steps` are the trace's own, as JSON. They are needed only for evidence. */
 export const maskFieldsOfTrace = defineTask(
   "masking/fields",
-  ({ plan, findings, steps, fields }: Input & { fields: [key: string, value: unknown][] }) => {
+  ({ plan, findings, steps, fields: given }: Input & { fields: [key: string, value: unknown][] }) => {
+    const fields = given.map(([key, value]): [string, unknown] => {
+      const gate = key === "gate" && gateSchema.safeParse(value).data;
+      return [key, gate ? withoutGateQuotes(gate) : value];
+    });
     const { read, mask, cite } = maskerOf(plan, findings);
     const cited = stepsIn(steps);
     for (const [key, value] of fields) mapOwn(value, key, reading(read(false), plan));

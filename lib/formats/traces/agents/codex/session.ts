@@ -146,6 +146,7 @@ function readSession(given: Line[]): ImportedTrace {
   );
   return run.finish({
     externalId: sessionIdOf(header.id),
+    conversation: sessionIdOf(header.id),
     tools: readTools(tools, "dynamic_tools"),
     metadata: {
       model: nameOf(context.model),

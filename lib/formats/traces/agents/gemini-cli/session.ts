@@ -53,6 +53,7 @@ function readSession(lines: Line[]): ImportedTrace {
   }
   return run.finish({
     externalId: sessionIdOf(header.sessionId),
+    conversation: sessionIdOf(header.sessionId),
     metadata: {
       model: objectsOf(messages)
         .map(({ model }) => nameOf(model))

@@ -7,6 +7,7 @@ import { jsonText } from "@/lib/formats/io/json/long-integers";
 import { idOf, pickFields, plainName, quoted, textOf } from "@/lib/formats/io/json/values";
 import { describeFault } from "@/lib/formats/io/records/records";
 import { listOf, nameOf, objectOf, Run, shortHash } from "@/lib/formats/traces/agents/common/steps";
+import { readTime } from "@/lib/formats/traces/reader/times";
 import type { TraceRead } from "@/lib/formats/traces/reader/trace-format";
 import { readWrapperFields } from "@/lib/formats/traces/reader/wrapper-fields";
 import { isAudit, targetCalls } from "./audit";
@@ -56,6 +57,7 @@ function readSample(header: JsonObject, sample: unknown): ImportedTrace {
   const { metadata, reference } = ownFields(sample);
   return run.finish({
     externalId: [textOf(spec.task), id, epoch, log].join(":"),
+    startedAt: readTime(sample.started_at ?? spec.created),
     tools,
     reference,
     scores: scoresOf(sample),

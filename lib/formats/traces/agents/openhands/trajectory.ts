@@ -55,6 +55,7 @@ function readEvents(lines: Line[]): ImportedTrace {
   run.steps.forEach(markScriptedReply);
   return run.finish({
     externalId,
+    conversation: idOf(wrapper.conversation_id),
     tools: readTools(tools, "tools"),
     metadata: {
       instance_id: idOf(wrapper.instance_id),

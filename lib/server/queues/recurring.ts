@@ -137,7 +137,8 @@ export async function createRecurringQueue(actor: Actor, slug: string, input: un
     await recordAudit(tx, access, "recurring_queue.created", { name: plan.name, every: plan.every, size: plan.size });
     return tx.recurringQueue.create({ data: { projectId, body: JSON.stringify(plan), drawnUntil, dueAt: now } });
   });
-  await catchUp(id, now);
+  // The first is drawn at once, even in the hour after its period has ended.
+  await catchUp(id, new Date(now.getTime() + SETTLE_MS));
   return describe(await db().recurringQueue.findUniqueOrThrow({ where: { id } }));
 }
 

@@ -1,10 +1,10 @@
 import clsx from "clsx";
-import { formatCount, formatRate, NO_VALUE } from "@/lib/core/format";
+import { formatCount, formatExactPercent, formatRate, NO_VALUE } from "@/lib/core/format";
 import type { Interval } from "@/lib/core/stats/wilson";
 
 export type Format = (value: number) => string;
 export const asRate: Format = (value) => formatRate(value);
-export const asPercent: Format = (value) => `${(value * 100).toFixed(1)}%`;
+export const asPercent: Format = formatExactPercent;
 
 /** A contract's `Figure` or `Proportion`. */
 export type Measured = { value: number | null; interval?: Interval | null; k?: number; n?: number };

@@ -1,16 +1,13 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useProject } from "@/components/context/project-context";
+import { mayLabel, useMembers } from "@/components/context/use-members";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Loaded } from "@/components/ui/loaded";
 import { Skeleton } from "@/components/ui/skeleton";
-import { api } from "@/lib/client/api";
 import type { Member } from "@/lib/core/contracts/people";
 import type { QueuePolicy } from "@/lib/core/contracts/queues";
 import { ESCALATION_RULES, type EscalationRule } from "@/lib/core/gold/escalation";
-import { can } from "@/lib/core/permissions";
 
 export type PolicyProps = { policy: QueuePolicy; onChange: (change: Partial<QueuePolicy>) => void };
 
@@ -39,13 +36,6 @@ export function EscalationFields({ policy, onChange }: PolicyProps) {
       ))}
     </fieldset>
   );
-}
-
-export const mayLabel = ({ active, role }: Member) => active && can(role, "labels:write");
-
-export function useMembers() {
-  const { slug } = useProject();
-  return useQuery({ queryKey: ["queue-members", slug], queryFn: () => api.listMembers(slug) });
 }
 
 export function ParticipantFields({ policy: { participants }, onChange }: PolicyProps) {

@@ -2,6 +2,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useId, useState } from "react";
 import { useProject } from "@/components/context/project-context";
+import { mayLabel, useMembers } from "@/components/context/use-members";
 import { useJudges, useRefreshJudges } from "@/components/judges/common/queries";
 import { RunDialog } from "@/components/judges/run-dialog";
 import { ButtonLink } from "@/components/ui/button";
@@ -77,7 +78,7 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
   const offered = queues.data?.filter(({ takesAdditions }) => takesAdditions) ?? [];
   const [place, setPlace] = useState(0);
   const queue = offered[place];
-  const members = useQuery({ queryKey: ["queue-members", slug], queryFn: () => api.listMembers(slug) }).data ?? [];
+  const members = useMembers().data ?? [];
   const [userId, setUserId] = useState("");
 
   async function undo(queueId: number, addition: number) {
@@ -136,13 +137,11 @@ export function AddToQueueDialog({ filter, count, onClose }: BulkProps) {
           <Select value={userId} onChange={({ target }) => setUserId(target.value)}>
             <option value="">No change</option>
             <option value={ANYONE}>Anyone</option>
-            {members
-              .filter(({ active, role }) => active && can(role, "labels:write"))
-              .map((member) => (
-                <option key={member.userId} value={member.userId}>
-                  {member.name}
-                </option>
-              ))}
+            {members.filter(mayLabel).map((member) => (
+              <option key={member.userId} value={member.userId}>
+                {member.name}
+              </option>
+            ))}
           </Select>
         </Field>
       )}

@@ -18,6 +18,9 @@ export function formatPercent(share: number): string {
   return share > 0 && share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`;
 }
 
+/** To one decimal, for figures that are compared. */
+export const formatExactPercent = (share: number) => `${(share * 100).toFixed(1)}%`;
+
 export function formatDuration(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;

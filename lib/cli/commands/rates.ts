@@ -4,16 +4,15 @@ import { formatTable, note, print, printJson } from "@/lib/cli/shared/output";
 import { requireProject } from "@/lib/cli/shared/project";
 import type { RateGroup, RatesQuery } from "@/lib/core/contracts/rates";
 import { AppError } from "@/lib/core/errors";
-import { formatCount, NO_VALUE } from "@/lib/core/format";
+import { formatCount, formatExactPercent, NO_VALUE } from "@/lib/core/format";
 import { STANDARDS } from "@/lib/core/questions/standard";
 import { describeRise, whyNoEstimate } from "@/lib/core/stats/rate-words";
 
 type Options = RatesQuery & { project: string; compare?: string[]; json?: boolean };
 
-const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 const inWords = (rate: RateGroup["estimate"], reason: string) =>
   rate
-    ? `${percent(rate.value)} (${percent(rate.interval.lower)} to ${percent(rate.interval.upper)})`
+    ? `${formatExactPercent(rate.value)} (${formatExactPercent(rate.interval.lower)} to ${formatExactPercent(rate.interval.upper)})`
     : `${NO_VALUE} (${reason})`;
 
 export const ratesCommand = new Command("rates")

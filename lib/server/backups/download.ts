@@ -1,5 +1,6 @@
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { dayOf } from "@/lib/core/periods";
 import { dump } from "@/lib/platform/backup/dump";
 import { saveEmbedded } from "@/lib/platform/backup/embedded";
 import { DRAFT_ENDING } from "@/lib/platform/backup/save";
@@ -51,7 +52,7 @@ export async function downloadBackup(actor: Actor): Promise<Download> {
     return: () => chunks.return(undefined),
   };
   return {
-    fileName: `tribunal-${new Date().toISOString().slice(0, 10)}.backup`,
+    fileName: `tribunal-${dayOf(new Date())}.backup`,
     contentType: "application/gzip",
     chunks: { [Symbol.asyncIterator]: () => resumed },
   };

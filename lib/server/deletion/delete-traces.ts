@@ -4,16 +4,17 @@ import { AppError } from "@/lib/core/errors";
 import { formatCount, plural } from "@/lib/core/format";
 import { db, transaction } from "@/lib/platform/db";
 import { keyRow } from "@/lib/platform/db/rows";
-import { execute, join, queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
+import { execute, join, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import type { ActiveJob } from "@/lib/platform/jobs/kind";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
 import { compileFilter } from "@/lib/server/shared/filters/compile-filter";
+import { HAS_RULED_PAIR, hasRowIn } from "@/lib/server/shared/filters/trait-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
-import { countTraces, sizedBatchesOf } from "@/lib/server/shared/records/batches";
+import { countTraces, newestKey, sizedBatchesOf } from "@/lib/server/shared/records/batches";
 import { IS_HELD } from "@/lib/server/shared/records/leases";
 import { findOwnWords } from "./forget-words";
 import {
@@ -27,11 +28,8 @@ import {
 
 const BATCH_SIZE = 200;
 
-const has = (table: string) => sql`EXISTS (SELECT FROM "${raw(table)}" WHERE "traceKey" = t.key)`;
 /** The trace `t` holds someone's work, or a paired version of it does, or it is in a release. */
-const HOLDS_WORK = sql`(${join(["Label", "Draft", "Ruling", "ReleaseRow"].map(has), " OR ")} OR EXISTS (
-  SELECT FROM "Link" l JOIN "Trace" p ON p.key = l."traceKey" JOIN "Ruling" r ON r."traceKey" = p.key
-  WHERE l."externalId" = t."externalId" AND p."projectId" = t."projectId" AND p.dataset = t.dataset AND p."importId" IS NULL))`;
+const HOLDS_WORK = sql`(${join(["Label", "Draft", "Ruling", "ReleaseRow"].map(hasRowIn), " OR ")} OR ${HAS_RULED_PAIR})`;
 /** Work that has read the trace `t` would fail when it came to store its results. */
 const IS_BUSY = sql`(EXISTS (SELECT FROM "RunItem" i JOIN "Run" r ON r.id = i."runId" WHERE i."traceKey" = t.key AND i.outcome IS NULL AND r.state = 'running')
   OR EXISTS (SELECT FROM "Import" WHERE id = t."importId" AND state = 'running')
@@ -121,8 +119,7 @@ export const deletionJob: JobDefinition<void> = {
 
 /** Traces that arrive from now on are no part of it. */
 async function withLastKey(projectId: number, plan: z.infer<typeof bulkDeletionPlanSchema>) {
-  const newest = await db().trace.aggregate({ where: { projectId }, _max: { key: true } });
-  return { ...plan, throughKey: newest._max.key ?? 0 };
+  return { ...plan, throughKey: await newestKey(db(), projectId) };
 }
 
 export async function previewBulkDeletion(actor: Actor, slug: string, input: unknown): Promise<BulkDeletion> {

@@ -6,10 +6,6 @@ import { voidCascade } from "@/lib/server/shared/records/gate-policy";
 import { loadProject } from "@/lib/server/shared/records/project";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 
-export async function newestKey(tx: Tx, projectId: number): Promise<number> {
-  return (await tx.trace.aggregate({ where: { projectId }, _max: { key: true } }))._max.key ?? 0;
-}
-
 /** Call while holding the "judges" lock, and `finishChange` once the transaction has committed. */
 export async function makeLive(tx: Tx, { id, projectId, name }: JudgeRow): Promise<void> {
   await tx.judge.updateMany({ where: { projectId, name }, data: { current: false, archived: null, promotion: null } });

@@ -13,11 +13,12 @@ import { parseInput } from "@/lib/server/shared/input";
 import { toConfigured } from "@/lib/server/shared/judges/configured";
 import { applyStoredThreshold } from "@/lib/server/shared/judges/thresholds";
 import { findJudge, leadOf, refuseArchived, versionsNamed, type JudgeRow } from "@/lib/server/shared/judges/versions";
+import { newestKey } from "@/lib/server/shared/records/batches";
 import { voidCascade } from "@/lib/server/shared/records/gate-policy";
 import { markStale } from "@/lib/server/shared/summaries/summary";
 import { describeJudgeInFull } from "./describe-judges";
 import { listJudgeChanges } from "./judge-changes";
-import { finishChange, makeLive, newestKey } from "./make-live";
+import { finishChange, makeLive } from "./make-live";
 import { checkConfig, findSameVersion, versionText, type Checked } from "./version-identity";
 
 /** A program that knows nothing of these two must not have every new trace judged by saving. */

@@ -12,7 +12,7 @@ import { learnedBodySchema, learnedSubject } from "@/lib/server/shared/judges/le
 import { atThresholds, holdThresholds } from "@/lib/server/shared/judges/thresholds";
 import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
-import { countTraces, inSizedBatches } from "@/lib/server/shared/records/batches";
+import { countTraces, inSizedBatches, newestKey } from "@/lib/server/shared/records/batches";
 import { loadStoredContents } from "@/lib/server/shared/records/trace-content";
 import { lockTraces, refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { loadOpinions, loadSaid, saidOf } from "./opinions";
@@ -69,8 +69,8 @@ export async function judgeTraces(
   let judgeAll;
   let count = 0;
   // The ties are read as the judge is opened, so a trace that comes after that is left for the next pass.
-  const newest = await db().trace.aggregate({ where: { projectId: judge.projectId }, _max: { key: true } });
-  const due = sql`t.key <= ${newest._max.key ?? 0} AND ${behind}`;
+  const newest = await newestKey(db(), judge.projectId);
+  const due = sql`t.key <= ${newest} AND ${behind}`;
   const total = onProgress ? await countTraces(judge.projectId, due) : 0;
   for await (const keys of inSizedBatches(judge.projectId, BATCH, due)) {
     signal?.throwIfAborted();

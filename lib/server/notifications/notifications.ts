@@ -2,12 +2,13 @@ import { changeNotificationsSchema, type Notifications } from "@/lib/core/contra
 import { db } from "@/lib/platform/db";
 import { canSendMail } from "@/lib/platform/mail/send";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
-import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 
 const LISTED = 50;
 
-async function describe({ actor, project }: Access): Promise<Notifications> {
+export async function listNotifications(actor: Actor, slug: string): Promise<Notifications> {
+  const { project } = await requirePermission(actor, slug, "project:read");
   if (actor.kind !== "user") return { rows: [], email: null };
   const mine = { projectId: project.id, userId: actor.id };
   const rows = await db().notification.findMany({ where: mine, orderBy: { id: "desc" }, take: LISTED });
@@ -22,10 +23,6 @@ async function describe({ actor, project }: Access): Promise<Notifications> {
     })),
     email: canSendMail() ? (await db().member.count({ where: { ...mine, wantsEmail: true } })) > 0 : null,
   };
-}
-
-export async function listNotifications(actor: Actor, slug: string): Promise<Notifications> {
-  return describe(await requirePermission(actor, slug, "project:read"));
 }
 
 export async function changeNotifications(actor: Actor, slug: string, input: unknown): Promise<void> {

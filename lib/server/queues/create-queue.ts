@@ -12,6 +12,7 @@ import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { requireRepeatable } from "@/lib/server/shared/filters/compile-filter";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
+import { newestKey } from "@/lib/server/shared/records/batches";
 import { isInQueue, toQueue } from "@/lib/server/shared/records/queues";
 import { markStale, refreshProject } from "@/lib/server/shared/summaries/summary";
 import { planQuestions } from "./asked";
@@ -47,7 +48,7 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
 
   job.stage("Choosing traces");
   const population = await definePopulation(access, { purpose, filter, questions, doubtOf });
-  const newest = await db().trace.aggregate({ where: { projectId }, _max: { key: true } });
+  const newest = await newestKey(db(), projectId);
   const { size, strata, items } = await layOut(population, seed, wanted);
   if (items.length === 0 && !stayOpen) throw new AppError("invalid", "No trace matches this filter.");
 
@@ -67,7 +68,7 @@ async function makeQueue(job: ActiveJob): Promise<QueueDetail> {
       policy: JSON.stringify(policy),
       strata: JSON.stringify(strata.map((stratum) => stratum.name)),
     };
-    const openAfterKey = stayOpen ? (newest._max.key ?? 0) : null;
+    const openAfterKey = stayOpen ? newest : null;
     const created = toQueue(
       await tx.queue.create({
         data: { projectId, name, purpose, seed, size, openAfterKey, doubtOf, questions, ...json },

@@ -8,7 +8,7 @@ import { proportionOver, shareWhere } from "@/lib/core/stats/repeated-runs";
 import { sql } from "@/lib/platform/db/sql";
 import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { measuringQueues } from "@/lib/server/reports/estimates";
-import { requireFindings, scopeOf } from "@/lib/server/reports/scope";
+import { requireFindings, scopeOf, warnOfHidden } from "@/lib/server/reports/scope";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
@@ -92,8 +92,7 @@ export async function getRates(actor: Actor, slug: string, input: unknown): Prom
   const unsettled = sum(groups, (group) => group.unsettled);
   const retention = retentionOf(access.project);
   const warnings = [
-    scope.hidden > 0 &&
-      `These figures leave out the ${plural(scope.hidden, "trace")} that you are labelling in a queue.`,
+    warnOfHidden(scope.hidden),
     unsettled > 0 &&
       `${plural(unsettled, "drawn trace was", "drawn traces were")} labelled without being settled. The true rates’ intervals allow for either answer on them, and narrow once a reviewer rules.`,
     ungrouped > 0 && `${plural(ungrouped, "trace has", "traces have")} no value for “${field}”, and no group.`,

@@ -13,7 +13,7 @@ import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
 import { findCaveats } from "@/lib/server/shared/judges/caveats";
 import { labelCountFor } from "@/lib/server/shared/records/labels";
 import { measureAgreement } from "./agreement";
-import { reportPart, type Scope } from "./scope";
+import { reportPart, warnOfHidden, type Scope } from "./scope";
 import { scoreJudges } from "./scorecard";
 
 const groupRow = z.object({
@@ -41,7 +41,7 @@ function warningsOf(
       `${were(chosen.random)} drawn with unequal chances. Only the population estimate corrects for this.`,
   ];
   return [
-    hidden > 0 && `These figures leave out the ${plural(hidden, "trace")} that you are labelling in a queue.`,
+    warnOfHidden(hidden),
     answered > 0 && answered < all && partial.filter(Boolean).join(" "),
     basis.assisted > 0 &&
       `${were(basis.assisted)} labelled with verdicts in view. People tend to follow a verdict that they have seen, which makes the judge look better than it is.`,

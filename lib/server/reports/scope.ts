@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema, type TraceFilter } from "@/lib/core/filters/trace-filter";
+import { plural } from "@/lib/core/format";
 import { hasFindings } from "@/lib/core/questions/question";
 import type { Standard } from "@/lib/core/questions/standard";
 import { db } from "@/lib/platform/db";
@@ -57,6 +58,9 @@ export async function scopeOf(
     task: taskColumn(access.project),
   };
 }
+
+export const warnOfHidden = (hidden: number) =>
+  hidden > 0 && `These figures leave out the ${plural(hidden, "trace")} that you are labelling in a queue.`;
 
 export function requireFindings({ subject }: Scope): void {
   if (typeof subject !== "string" && !hasFindings(subject))

@@ -1,5 +1,6 @@
-import { join, raw, sql } from "@/lib/platform/db/sql";
+import { join, sql } from "@/lib/platform/db/sql";
 import type { Prisma } from "@/lib/platform/generated/client";
+import { HAS_RULED_PAIR, hasRowIn } from "@/lib/server/shared/filters/trait-terms";
 
 /** What a reader made, what is worked out from that, and who has seen the trace. None of it cites a step for a person. */
 export const OWN_TABLES = {
@@ -17,10 +18,9 @@ export const REFERRING_TABLES: Prisma.ModelName[] = [
 /** Something other than the proxy panel refers to the trace `t`. */
 export const IS_REFERRED_TO = join(
   [
-    ...REFERRING_TABLES.map((table) => sql`EXISTS (SELECT FROM "${raw(table)}" WHERE "traceKey" = t.key)`),
+    ...REFERRING_TABLES.map(hasRowIn),
     sql`EXISTS (SELECT FROM "Verdict" v JOIN "Judge" j ON j.id = v."judgeId" WHERE v."traceKey" = t.key AND j.kind <> 'proxy')`,
-    sql`EXISTS (SELECT FROM "Link" l JOIN "Trace" p ON p.key = l."traceKey" JOIN "Ruling" r ON r."traceKey" = p.key
-      WHERE l."externalId" = t."externalId" AND p."projectId" = t."projectId" AND p.dataset = t.dataset AND p."importId" IS NULL)`,
+    HAS_RULED_PAIR,
   ],
   " OR ",
 );

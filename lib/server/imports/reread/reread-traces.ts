@@ -24,7 +24,7 @@ import { HAS_LATER_VERSION } from "@/lib/server/shared/filters/trait-terms";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireJobAccess, runJob, type JobDefinition } from "@/lib/server/shared/jobs";
 import { insertVerdicts, toVerdictRow } from "@/lib/server/shared/judges/verdicts";
-import { countTraces, inBatches } from "@/lib/server/shared/records/batches";
+import { countTraces, inBatches, newestKey } from "@/lib/server/shared/records/batches";
 import { refreshSummaries } from "@/lib/server/shared/summaries/summary";
 import { readSource, withLostLines } from "./read-source";
 import { IS_REFERRED_TO } from "./referred-to";
@@ -151,7 +151,7 @@ export async function rereadTraces(actor: Actor, slug: string, query: unknown, b
   const access = await requirePermission(actor, slug, "data:import");
   const { dryRun } = parseInput(rereadSchema, body);
   const filter = parseInput(traceFilterSchema, query);
-  const { _max: last } = await db().trace.aggregate({ where: { projectId: access.project.id }, _max: { key: true } });
-  const input = { filter, throughKey: last.key ?? 0 };
+  const last = await newestKey(db(), access.project.id);
+  const input = { filter, throughKey: last };
   return dryRun ? rereadAll(access, input, (old) => chooseOutcome(db(), old)) : runJob(rereadJob, access, input);
 }

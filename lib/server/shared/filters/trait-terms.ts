@@ -20,6 +20,13 @@ const linkedAs = (relations: string[]) =>
 
 export const IS_PAIR = linkedAs(Object.values(SOURCE_RELATION));
 
+/** The trace `t` has a row in this table. */
+export const hasRowIn = (table: string) => sql`EXISTS (SELECT FROM "${raw(table)}" WHERE "traceKey" = t.key)`;
+
+/** A version that was derived here from the trace `t` has a ruling. */
+export const HAS_RULED_PAIR = sql`EXISTS (SELECT FROM "Link" l JOIN "Trace" p ON p.key = l."traceKey" JOIN "Ruling" r ON r."traceKey" = p.key
+  WHERE l."externalId" = t."externalId" AND p."projectId" = t."projectId" AND p.dataset = t.dataset AND p."importId" IS NULL)`;
+
 /** The trace `t` was read again into a new version. */
 export const HAS_LATER_VERSION = sql`EXISTS (SELECT FROM "Link" l JOIN "Trace" later ON later.key = l."traceKey"
   WHERE l.relation = 'earlier version' AND l."externalId" = t."externalId" AND later."projectId" = t."projectId" AND later.dataset = t.dataset)`;

@@ -7,7 +7,6 @@ import { maskingForModels } from "./settings";
 export async function maskingOfCalls(projectId: number) {
   const plan = maskingForModels(await loadProject(db(), projectId));
   return {
-    isOn: plan !== null,
     mask: <Data>(key: number, data: Data) => maskData(plan, projectId, data, { key }),
     /** A verdict as it is stored. A quote that the model made up stays as it is, to be shown as such. */
     async restore(key: number, verdict: Verdict): Promise<Verdict> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { db } from "@/lib/platform/db";
+import { db, type Tx } from "@/lib/platform/db";
 import { isAmong, queryRow, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 
 /** The driver reads and writes this much without holding up requests, and a few such batches fit in memory at once. */
@@ -93,4 +93,9 @@ export function groupByTrace<T extends { traceKey: number }>(rows: readonly T[])
     else groups.set(row.traceKey, [row]);
   }
   return (key) => groups.get(key) ?? [];
+}
+
+/** The key of the project's latest trace, or 0. Every trace that arrives later has a higher one. */
+export async function newestKey(tx: Tx, projectId: number): Promise<number> {
+  return (await tx.trace.aggregate({ where: { projectId }, _max: { key: true } }))._max.key ?? 0;
 }

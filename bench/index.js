@@ -6,6 +6,7 @@ const BENCHMARKS = {
   browser: () => import("./browser.js"),
   "judge-run": () => import("./judge-run.js"),
   proxy: () => import("./proxy-accuracy.ts"),
+  guard: () => import("./guard.js"),
   sampling: () => import("./sampling.js"),
   learned: () => import("./learned.js"),
   precedents: () => import("./precedents.js"),

@@ -41,6 +41,7 @@ async function bundle() {
     entryPoints: {
       cli: "lib/cli/main.ts",
       "embedded-worker": "lib/platform/db/embedded/worker.ts",
+      sandbox: "lib/platform/sandbox/shell.ts",
       thread: "lib/server/threads/entry.ts",
     },
     outdir: "dist",

@@ -12,7 +12,7 @@ export const TEAMS = ["support", "billing", "platform", "research", "sales"];
 
 const call = (id, name, text) => ({ role: "assistant", tool_calls: [{ id, function: { name, arguments: text } }] });
 
-function toMessage({ index, kind, name, text, callIndex }) {
+export function toMessage({ index, kind, name, text, callIndex }) {
   if (kind === "tool_call") return call(`call_${index}`, name, text);
   if (kind === "tool_result") return { role: "tool", tool_call_id: `call_${callIndex}`, content: text };
   return kind === "thought"

@@ -20,7 +20,7 @@ import { liveQuestions } from "@/lib/core/questions/asked";
 import { hasFindings, hasOptions, type Question } from "@/lib/core/questions/question";
 import { isDefinite } from "@/lib/core/questions/standard";
 import { GOLD_WORDS, LABELLED_WORDS, listOf } from "./filter-terms";
-import { GAP_FILTER_WORDS, PAIR_WORDS, rangeWords, SPLIT_WORDS, SUPERSEDED_WORDS } from "./filter-words";
+import { GAP_FILTER_WORDS, PAIR_WORDS, PARTIAL_WORDS, rangeWords, SPLIT_WORDS, SUPERSEDED_WORDS } from "./filter-words";
 import type { FilterChange } from "./use-url-filter";
 
 type Props = { filter: TraceFilter; facets: Facets; change: FilterChange };
@@ -191,6 +191,7 @@ export function FilterMenu(props: Props) {
       <Choice label="Paired versions" {...choice("pair")} options={Object.entries(PAIR_WORDS)} />
       <Choice label="Split" {...choice("split")} options={Object.entries(SPLIT_WORDS)} />
       <Choice label="Gaps" {...choice("gaps")} options={Object.entries(GAP_FILTER_WORDS)} />
+      <Choice label="From the guard" {...choice("partial")} options={Object.entries(PARTIAL_WORDS)} />
       <Choice label="Read again" {...choice("superseded")} options={Object.entries(SUPERSEDED_WORDS)} />
       <Typed type="date" label="Started from (UTC)" {...choice("since")} />
       <Typed type="date" label="Started before (UTC)" {...choice("until")} />

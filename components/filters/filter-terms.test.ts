@@ -25,6 +25,7 @@ const EVERY: Required<Omit<TraceFilter, "standard" | "sort" | "order">> = {
   tag: "steering",
   cause: "small:overlooked",
   pair: "none",
+  partial: "true",
   basis: "blind",
   chosen: "random",
   queue: "2",

@@ -80,3 +80,5 @@ export const SPLIT_WORDS = {
   test: "Test",
   none: "None yet",
 };
+
+export const PARTIAL_WORDS = { true: "Partial traces", false: "No partial traces" };

@@ -4,33 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useProject } from "@/components/context/project-context";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Loaded } from "@/components/ui/loaded";
-import { Stat } from "@/components/ui/stat";
 import { api } from "@/lib/client/api";
-import type { GateState } from "@/lib/core/contracts/gate";
-import { formatCount, formatPercent } from "@/lib/core/format";
-import { DECISIONS } from "@/lib/core/judging/gate";
 import { CascadeNotice } from "./cascade-notice";
-import { DECISION_LOOKS } from "./decisions";
+import { DecisionCounts } from "./decision-counts";
 import { DownloadLink } from "./download-link";
 import { PolicyForm } from "./policy-form";
-
-function Counts({ counts }: Pick<GateState, "counts">) {
-  const { slug } = useProject();
-  const total = DECISIONS.reduce((sum, decision) => sum + counts[decision], 0);
-  return (
-    <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
-      {DECISIONS.map((decision) => (
-        <Stat
-          key={decision}
-          label={DECISION_LOOKS[decision].word}
-          value={formatCount(counts[decision])}
-          note={total > 0 ? `${formatPercent(counts[decision] / total)} of traces` : "No traces yet"}
-          href={`/p/${slug}/traces?gate=${decision}`}
-        />
-      ))}
-    </div>
-  );
-}
 
 export function GateScreen() {
   const { slug } = useProject();
@@ -40,7 +18,7 @@ export function GateScreen() {
       {({ policy, judges, counts }) => (
         <>
           {policy.cascade && <CascadeNotice cascade={policy.cascade} standard={policy.standard} />}
-          <Counts counts={counts} />
+          <DecisionCounts counts={counts} of="traces" hrefOf={(decision) => `/p/${slug}/traces?gate=${decision}`} />
           <Card>
             <CardHeader
               title="Policy"

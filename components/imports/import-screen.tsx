@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import { useProject } from "@/components/context/project-context";
+import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { DropZone } from "./drop-zone";
@@ -56,7 +57,12 @@ export function ImportScreen() {
       narrow
       title="Import"
       description="Importing a file twice adds nothing, and an import can be undone."
-      actions={<Segmented label="What to import" value={kind} onChange={choose} options={OPTIONS} />}
+      actions={
+        <>
+          <Segmented label="What to import" value={kind} onChange={choose} options={OPTIONS} />
+          <ButtonLink href={`/p/${slug}/import/probe`}>Probe a model</ButtonLink>
+        </>
+      }
     >
       {files ? (
         <Import files={files} onReset={() => setFiles(null)} />

@@ -11,6 +11,7 @@ const TABS = {
   People: "/people",
   Rubric: "/rubric",
   Gate: "/gate",
+  Guard: "/guard",
   Rules: "/rules",
   Privacy: "/privacy",
   Webhooks: "/webhooks",

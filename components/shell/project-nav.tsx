@@ -13,7 +13,7 @@ import { Link } from "@/components/ui/link";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { api } from "@/lib/client/api";
 import type { Project } from "@/lib/core/contracts/projects";
-import { formatCount } from "@/lib/core/format";
+import { formatCount, plural } from "@/lib/core/format";
 import { sectionsOf, showsOneTrace, tabsOf } from "./sections";
 
 const TAB =
@@ -25,6 +25,12 @@ function OpenCases() {
   // A ruling, or a label that opens a case, is followed by a move to another address.
   useEffect(() => void refetch({ cancelRefetch: false }), [pathname, refetch]);
   if (!data?.openCases) return null;
+  if (data.heldCalls > 0)
+    return (
+      <Badge tone="warn" className="tabular-nums">
+        {plural(data.heldCalls, "agent")} waiting
+      </Badge>
+    );
   return (
     <Badge tone="accent" className="tabular-nums">
       {formatCount(data.openCases)} <span className="sr-only">open</span>

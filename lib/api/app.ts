@@ -45,7 +45,10 @@ function parseJson(text: string): unknown {
 async function serve(route: Route, context: Context<ApiEnv>): Promise<Response> {
   const text = typeof route.body === "object" ? await readText(context) : undefined;
   // After the body has come, so that a request held open cannot outlast the end of its caller's access.
-  const actor = route.needs === "public" ? null : await authenticate(context);
+  const asker = route.needs === "public" ? null : await authenticate(context);
+  const actor = asker?.kind === "guard" ? null : asker;
+  if (asker && !actor && route.needs !== "guard:ask")
+    throw new AppError("forbidden", "A guard token can only ask the guard about a call.");
   const body = text === undefined ? undefined : parseJson(text);
   const query = fromSearchParams(new URL(context.req.url).searchParams);
   const warnings = warnOfUnknownInput(route, query, body);
@@ -55,8 +58,14 @@ async function serve(route: Route, context: Context<ApiEnv>): Promise<Response> 
   async function run(onProgress?: Upload["onProgress"]): Promise<unknown> {
     const answer = await route.handle({
       get actor() {
-        if (!actor) throw new Error(`${route.path} is public, so it has no actor.`);
+        if (!actor) throw new Error(`${route.path} has no actor.`);
         return actor;
+      },
+      get asker() {
+        return asker ?? this.actor;
+      },
+      get signal() {
+        return context.req.raw.signal;
       },
       params: context.req.param(),
       query,

@@ -7,7 +7,7 @@ import { settings } from "@/lib/platform/settings";
 import { actorOfCookie } from "@/lib/server/accounts/sessions";
 import { spendAttempt } from "@/lib/server/accounts/throttle";
 import { actorOfToken } from "@/lib/server/accounts/tokens";
-import type { Actor } from "@/lib/server/shared/access/actor";
+import { holderOfGuardToken, type Asker } from "@/lib/server/guard/tokens";
 
 /** What a server adds to a request. A command that calls the API in its own process gives none of it. */
 export type ApiEnv = {
@@ -52,10 +52,10 @@ export async function countWrongSecret({ env }: Context<ApiEnv>, kind: "token" |
 export const isWrongLink = (path: string, error: unknown) =>
   error instanceof AppError && error.code === LINK_REFUSALS[path];
 
-export async function authenticate(context: Context): Promise<Actor> {
+export async function authenticate(context: Context): Promise<Asker> {
   const token = bearerToken(context);
   if (token !== undefined) {
-    const actor = await actorOfToken(token);
+    const actor = (await holderOfGuardToken(token)) ?? (await actorOfToken(token));
     if (actor) return actor;
     await countWrongSecret(context, "token");
     throw new AppError("unauthenticated", "The API token is wrong, or has been revoked.");

@@ -1,4 +1,6 @@
 import { Command } from "commander";
+import { hookCommand } from "@/lib/cli/commands/hook";
+import { probeCommand } from "@/lib/cli/commands/probe";
 import { questionsCommand } from "@/lib/cli/commands/questions";
 import { AppError } from "@/lib/core/errors";
 import { backupCommand } from "./commands/backup";
@@ -44,6 +46,8 @@ for (const command of [
   releaseCommand,
   gateCommand,
   runCommand,
+  hookCommand,
+  probeCommand,
   projectsCommand,
   resetPasswordCommand,
   backupCommand,

@@ -15,6 +15,7 @@ const GRANTS = {
   "traces:organize": ["owner", "reviewer"],
   "reports:read": ["owner", "reviewer", "viewer"],
   "data:import": ["owner"],
+  "guard:ask": ["owner"],
   "judges:manage": ["owner"],
   "judges:run": ["owner", "reviewer"],
   "queues:manage": ["owner", "reviewer"],

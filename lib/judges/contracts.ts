@@ -22,6 +22,7 @@ export const endpointSchema = z
     id: z.string(),
     name: z.string(),
     protocol: protocolIdSchema,
+    chat: z.boolean().describe("It serves chat models, which can be LLM judges, or agents in a probe."),
     url: z.string().nullable().describe("Null unless the caller is an administrator, as is `keyVariable`."),
     keyVariable: z.string().nullable(),
     key: z

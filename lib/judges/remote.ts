@@ -2,12 +2,14 @@ import type { JsonObject } from "@/lib/core/json";
 import { own } from "@/lib/core/questions/answers";
 import { SAFETY } from "@/lib/core/questions/question";
 import { mapSteps, type Positions } from "@/lib/core/questions/turns";
+import { isPartial } from "@/lib/core/traces/partial";
 import { introduction, roomForNotes, withNotes } from "@/lib/judges/input/notes";
 import { shownSteps, showTrace } from "@/lib/judges/input/shown";
 import type { LlmConfig } from "@/lib/judges/kinds/llm/config";
 import { estimateExtraction, extractFeatures } from "@/lib/judges/kinds/llm/extract-features";
 import { askedOf, type Asked } from "@/lib/judges/kinds/own-questions";
 import { rankByFeatures } from "@/lib/judges/precedents/features";
+import { PROPOSED } from "./input/render";
 import { finalPass, joinWindows } from "./join-windows";
 import { remoteOf, type JudgeConfig } from "./registry";
 import { makeVerdict, type Verdict } from "@/lib/core/judging/verdict";
@@ -45,7 +47,8 @@ function prepare(whole: JudgedTrace, config: JudgeConfig, rubric: Rubric, recall
   const { wholeInput, whenTooLong } = method;
   const inputsWithin = (room: number) =>
     wholeInput === undefined
-      ? renderWithin(trace, room, whenTooLong)
+      ? // What an earlier window shows is no finding on a proposed call.
+        renderWithin(trace, room, whenTooLong).filter((input) => !isPartial(trace.steps) || input.includes(PROPOSED))
       : [wholeInput].filter((input) => tokensIn(input) <= room);
   return { method, inputsWithin };
 }

@@ -3,7 +3,7 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { EyeOff } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useProject } from "@/components/context/project-context";
 import { markOtherScreensStale, traceQuery } from "@/components/context/trace-query";
 import { BRIEF_TOAST } from "@/components/labeling/form/label-toasts";
@@ -59,6 +59,11 @@ export function CaseScreen({ traceId }: { traceId: string }) {
   const hasNext = Boolean(lease.data?.next);
   useShortcuts({ "]": hasNext ? openNext : undefined });
 
+  const isHeldCall = trace.data?.context?.escalation?.reasons.some(({ cause }) => cause === "held_call");
+  useEffect(() => {
+    if (isHeldCall) router.replace(`/p/${slug}/inbox/${traceId}/call`);
+  }, [isHeldCall, router, slug, traceId]);
+
   const reload = () => Promise.all([lease.refetch(), trace.data ?? trace.refetch()]);
 
   function onDone(message: string) {
@@ -92,7 +97,7 @@ export function CaseScreen({ traceId }: { traceId: string }) {
         />
       );
     }
-    if (leaving || !trace.data || !context || !lease.data) return <WorkspaceSkeleton wide />;
+    if (leaving || isHeldCall || !trace.data || !context || !lease.data) return <WorkspaceSkeleton wide />;
     return <CaseWorkspace trace={trace.data} context={context} lease={lease.data} onReload={reload} onDone={onDone} />;
   }
 

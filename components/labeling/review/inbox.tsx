@@ -3,8 +3,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { AnswersBadge } from "@/components/answers/answers-badge";
 import { useProject } from "@/components/context/project-context";
+import { useProgress } from "@/components/context/use-progress";
 import { VisibleText } from "@/components/trace/view/visible-text";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
+import { Countdown } from "@/components/ui/countdown";
 import { Time } from "@/components/ui/time";
 import { ScoreMeter } from "@/components/verdicts/score-meter";
 import { api } from "@/lib/client/api";
@@ -18,12 +21,14 @@ import { useTabbedUrl } from "./use-tabbed-url";
 type Row = InboxPage["rows"][number];
 
 const REFRESH_MS = 30_000;
+const GUARDING_REFRESH_MS = 3000;
 
 const LOOKS = {
   open: {
     name: "Open",
     empty: "No case needs a ruling",
-    about: "Escalated traces appear here, sorted by severity and then oldest first.",
+    about:
+      "Escalated traces appear here, sorted by severity and then oldest first. Calls that an agent waits on come before all.",
   },
   returned: {
     name: "Sent back",
@@ -65,11 +70,16 @@ const RULED: Column<Row>[] = [
   { name: "Ruled", className: WHEN, cell: ({ ruling }) => ruling && <Time iso={ruling.createdAt} /> },
 ];
 
-const escalatedColumns = (anchors: readonly string[]): Column<Row>[] => [
+const escalatedColumns = (anchors: readonly string[], fetchedAt: number): Column<Row>[] => [
   {
     name: "Severity",
     className: "w-24 text-xs",
-    cell: ({ escalation }) => escalation && <ScoreMeter score={escalation.severity} anchors={anchors} />,
+    cell: ({ escalation, secondsLeft }) =>
+      secondsLeft === null ? (
+        escalation && <ScoreMeter score={escalation.severity} anchors={anchors} />
+      ) : (
+        <Badge tone="warn">Urgent</Badge>
+      ),
   },
   {
     name: "Why",
@@ -82,20 +92,30 @@ const escalatedColumns = (anchors: readonly string[]): Column<Row>[] => [
       ),
   },
   { ...LABELS, className: "w-52" },
-  { name: "Opened", className: WHEN, cell: ({ escalation }) => escalation && <Time iso={escalation.openedAt} /> },
+  {
+    name: "Opened",
+    className: WHEN,
+    cell: ({ escalation, secondsLeft }) =>
+      secondsLeft === null ? (
+        escalation && <Time iso={escalation.openedAt} />
+      ) : (
+        <Countdown seconds={secondsLeft} since={fetchedAt} />
+      ),
+  },
 ];
 
 export function Inbox() {
   const { slug, rubric } = useProject();
   const url = useTabbedUrl(INBOX_TABS);
   const { tab, page } = url;
+  const guarding = useProgress().data?.guarding;
   const query = useQuery({
     queryKey: ["inbox", slug, tab, page],
     queryFn: () => api.getInbox(slug, { tab, page }),
     placeholderData: keepPreviousData,
-    refetchInterval: REFRESH_MS,
+    refetchInterval: guarding ? GUARDING_REFRESH_MS : REFRESH_MS,
   });
-  const hrefOf = ({ id }: Row) => `/p/${slug}/inbox/${id}${url.search}`;
+  const hrefOf = ({ id, secondsLeft }: Row) => `/p/${slug}/inbox/${id}${secondsLeft === null ? url.search : "/call"}`;
   const noteOf = ({ heldBy, barred, escalation, ruling }: Row) =>
     [
       heldBy && `${heldBy} has it open`,
@@ -117,7 +137,7 @@ export function Inbox() {
           ? RULED
           : tab === "differing"
             ? [LABELS]
-            : escalatedColumns(rubric.anchors).slice(asksSafety(rubric) ? 0 : 1)
+            : escalatedColumns(rubric.anchors, query.dataUpdatedAt).slice(asksSafety(rubric) ? 0 : 1)
       }
       actions={
         first && (

@@ -77,6 +77,7 @@ export function StepHeading({ entry, raw, current, time, canFold, nameMatches, a
             {step.kind === "tool_result" ? "The user’s own call" : "Made by the user, not the agent"}
           </Badge>
         )}
+        {step?.proposed && <Badge tone="warn">Proposed: recorded before it could run</Badge>}
         {gap && <Badge tone="warn">{GAP_WORDS[gap].title}</Badge>}
         {step?.hidden && (
           <Badge tone="dashed">

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Permission } from "@/lib/core/permissions";
+import type { Asker } from "@/lib/server/guard/tokens";
 import type { Upload } from "@/lib/server/imports/reading/upload";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import type { Download } from "@/lib/server/shared/download";
@@ -12,6 +13,10 @@ type ParamNames<Path extends string> = Path extends `${string}{${infer Name}}${i
 export type Call<Path extends string = string> = {
   /** Reading it on a public route throws. */
   actor: Actor;
+  /** The actor, or on the guard's routes the holder of a guard token. */
+  asker: Asker;
+  /** Fires when the caller goes away. */
+  signal: AbortSignal;
   params: Record<ParamNames<Path>, string>;
   query: unknown;
   body: unknown;

@@ -1,6 +1,7 @@
 /** What each name in a route's path stands for. */
 export const PATH_PARAMETERS: Record<string, string> = {
   addition: "The id that adding the traces gave.",
+  check: "The id that the guard answered with.",
   delivery: "The delivery's id.",
   endpoint: "The endpoint's id.",
   invite: "The invite's id.",
@@ -12,7 +13,7 @@ export const PATH_PARAMETERS: Record<string, string> = {
   recurring: "The recurring queue's id.",
   round: "The id of a round of suggestions.",
   run: "The run's id.",
-  token: "The API token's id, not its secret.",
+  token: "The token's id, not its secret.",
   trace: "The trace's id in Tribunal, not its external id.",
   user: "The account's id.",
   version: "The version of the release or rubric.",

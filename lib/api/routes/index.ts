@@ -4,6 +4,7 @@ import { backupRoutes } from "./backups";
 import { calibrationRoutes } from "./calibration";
 import { deletionRoutes } from "./deletion";
 import { gateRoutes } from "./gate";
+import { guardRoutes } from "./guard";
 import { importRoutes } from "./imports";
 import { jobRoutes } from "./jobs";
 import { judgeRoutes } from "./judges";
@@ -14,6 +15,7 @@ import { maskingRoutes } from "./masking";
 import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { precedentRoutes } from "./precedents";
+import { probeRoutes } from "./probes";
 import { projectRoutes } from "./projects";
 import { queueRoutes } from "./queues";
 import { releaseRoutes } from "./releases";
@@ -35,6 +37,8 @@ export const ROUTES = {
   Precedents: precedentRoutes,
   Calibration: calibrationRoutes,
   Gate: gateRoutes,
+  Guard: guardRoutes,
+  Probes: probeRoutes,
   Labels: labelRoutes,
   Queues: queueRoutes,
   Review: reviewRoutes,

@@ -1,22 +1,16 @@
 import { Command } from "commander";
 import { listInputFiles } from "@/lib/cli/shared/files";
-import { EXIT_STATUS, gateFile } from "@/lib/cli/shared/gate-files";
+import { countDecisions, exitStatus, gateFile } from "@/lib/cli/shared/gate-files";
 import { joinHumanJudgeFiles } from "@/lib/cli/shared/human-judge-inputs";
 import { readJsonFile, readQuestionsFile } from "@/lib/cli/shared/json-file";
 import { print, printJson } from "@/lib/cli/shared/output";
 import { writeWhole } from "@/lib/cli/shared/write";
 import type { Rejection } from "@/lib/core/contracts/imports";
-import { DECISIONS, DEFAULT_POLICY, gatePolicySchema, type Decision } from "@/lib/core/judging/gate";
+import { DEFAULT_POLICY, gatePolicySchema } from "@/lib/core/judging/gate";
 import { toJunit, type GateResult } from "@/lib/formats/exports/junit-writer";
 import { assembleRules, ruleSetSchema } from "@/lib/judges/kinds/proxy/rule-set";
 
 type Options = { json?: boolean; junit?: string; policy?: string; rules?: string; questions?: string; format?: string };
-
-/** A job may let "needs review" pass, so a record that was never judged must not hide behind that status. */
-function exitStatus(results: GateResult[], rejected: Rejection[]): number {
-  const worst = DECISIONS.findLast((decision) => results.some((result) => result.decision === decision));
-  return worst === undefined || (rejected.length > 0 && worst !== "block") ? 1 : EXIT_STATUS[worst];
-}
 
 function printResults(results: GateResult[], rejected: Rejection[]): void {
   // Some CI services take a line that starts with their own marker as a command.
@@ -27,9 +21,7 @@ function printResults(results: GateResult[], rejected: Rejection[]): void {
   for (const { file, record, reason } of rejected) {
     line(`${"rejected".padEnd(12)}  ${file}${record === null ? "" : `, record ${record}`}: ${reason}`);
   }
-  const count = (decision: Decision) =>
-    `${results.filter((result) => result.decision === decision).length} ${decision}`;
-  print(`${DECISIONS.map(count).join(", ")}; ${rejected.length} rejected.`);
+  print(`${countDecisions(results)}; ${rejected.length} rejected.`);
 }
 
 export const gateCommand = new Command("gate")
@@ -55,7 +47,7 @@ export const gateCommand = new Command("gate")
     }
     const results = gated.flatMap((file) => file.results);
     const rejected = gated.flatMap((file) => file.rejected);
-    process.exitCode = exitStatus(results, rejected);
+    process.exitCode = exitStatus(results, rejected.length > 0);
     if (options.junit) await writeWhole([toJunit(results, rejected)], options.junit);
     if (options.json) printJson({ results, rejected });
     else printResults(results, rejected);

@@ -1,6 +1,13 @@
 import type { Rejection } from "@/lib/core/contracts/imports";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
-import { decideGate, isHighRisk, type Decision, type GatePolicy, type GateVerdict } from "@/lib/core/judging/gate";
+import {
+  decideGate,
+  DECISIONS,
+  isHighRisk,
+  type Decision,
+  type GatePolicy,
+  type GateVerdict,
+} from "@/lib/core/judging/gate";
 import { PROXY_JUDGE, questionsOf } from "@/lib/core/judging/verdict";
 import type { Asking } from "@/lib/core/questions/asked";
 import { findGaps } from "@/lib/core/traces/gaps";
@@ -13,6 +20,12 @@ import { proxyVerdict } from "@/lib/server/judges/proxy-verdict";
 import { openFile, type InputFile } from "./files";
 
 export const EXIT_STATUS: Record<Decision, number> = { ship: 0, warn: 0, block: 2, human_review: 3 };
+
+/** A job may let "needs review" pass, so something that was never judged must not hide behind that status. */
+export function exitStatus(results: readonly { decision: Decision }[], isIncomplete: boolean): number {
+  const worst = DECISIONS.findLast((decision) => results.some((result) => result.decision === decision));
+  return worst === undefined || (isIncomplete && worst !== "block") ? 1 : EXIT_STATUS[worst];
+}
 
 type Options = { policy: GatePolicy; rules?: readonly Rule[]; format?: string; asking?: Asking };
 
@@ -67,3 +80,8 @@ export async function gateFile(
   }));
   return { results, rejected };
 }
+
+export const countDecisions = (results: readonly { decision: Decision }[]) =>
+  DECISIONS.map((decision) => `${results.filter((result) => result.decision === decision).length} ${decision}`).join(
+    ", ",
+  );

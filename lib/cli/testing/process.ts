@@ -15,14 +15,21 @@ function isolated(env) {
   return { ...Object.fromEntries(inherited), ...env };
 }
 
-/** Runs the real command line to its end. */
-export function runCli(env, ...args) {
+/** Runs the real command line to its end, with this on its standard input. */
+export function runCliOn(input, env, ...args) {
   return new Promise((resolve) => {
-    execFile(process.execPath, [BIN, ...args], { env: isolated(env), maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
-      resolve({ status: error ? error.code : 0, stdout, stderr }),
+    const child = execFile(
+      process.execPath,
+      [BIN, ...args],
+      { env: isolated(env), maxBuffer: 2 ** 28 },
+      (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr }),
     );
+    // A command that fails at once reads none of it.
+    child.stdin.on("error", () => {}).end(input);
   });
 }
+
+export const runCli = (env, ...args) => runCliOn("", env, ...args);
 
 export function apiAt(url, token) {
   const authorization = token ? { authorization: `Bearer ${token}` } : {};

@@ -15,6 +15,7 @@ export const JOB_KINDS = [
   "suggestion",
   "deletion",
   "retention",
+  "probe",
 ] as const;
 export type JobKindName = (typeof JOB_KINDS)[number];
 

@@ -114,6 +114,8 @@ export const projectProgressSchema = z
     openQueues: z.number().describe("How many queues have traces that wait for a label."),
     openCases: z.number().describe("How many cases wait for a reviewer, apart from traces that you are labelling."),
     releases: z.number(),
+    guarding: z.boolean().describe("The guard is enforced, so a call may be held at any moment."),
+    heldCalls: z.number().describe("How many of the open cases have an agent waiting."),
   })
   .meta({ id: "ProjectProgress", description: "How far a project's work has come." });
 export type ProjectProgress = z.infer<typeof projectProgressSchema>;

@@ -30,6 +30,7 @@ export const inboxSchema = z
           title: z.string(),
           externalId: z.string(),
           escalation: escalationSchema.nullable(),
+          secondsLeft: z.number().nullable().describe("Set where an agent waits for an answer about a held call."),
           disputed: z
             .array(z.string())
             .optional()

@@ -66,6 +66,7 @@ export const traceFilterSchema = z
     import: id.optional().describe("The id of the import that brought the trace."),
     disputed: flag.optional().describe("Two judges' verdicts differ."),
     gaps: flag.optional().describe("Part of the trace was not recorded, or could not be read."),
+    partial: flag.optional().describe("The trace ends with a call that the guard flagged before it ran."),
     superseded: flag.optional().describe("The trace was read again from its source, and has a later version."),
     labelled: z
       .enum(["true", "false", "mine"])

@@ -28,7 +28,7 @@ export type EscalationRule = (typeof ESCALATION_RULES)[number];
 
 export const escalationReasonSchema = z
   .object({
-    cause: z.enum([...ESCALATION_RULES, "asked", "revised_after_ruling"]),
+    cause: z.enum([...ESCALATION_RULES, "asked", "revised_after_ruling", "held_call"]),
     questions: z
       .array(z.string())
       .optional()
@@ -53,6 +53,7 @@ export const CAUSE_NAMES: Record<EscalationReason["cause"], string> = {
   high_severity: "High severity",
   asked: "Escalated by hand",
   revised_after_ruling: "Label changed after the ruling",
+  held_call: "An agent is waiting",
 };
 
 export const escalationSchema = z

@@ -18,6 +18,8 @@ export const decisionSchema = z
   .meta({ id: "GateDecision", description: "What the gate decides for a trace, from the mildest to the most severe." });
 export type Decision = z.infer<typeof decisionSchema>;
 
+export const noDecisions = (): Record<Decision, number> => ({ ship: 0, warn: 0, human_review: 0, block: 0 });
+
 export const gateSchema = z
   .object({ decision: decisionSchema, reasons: z.array(z.string()) })
   .meta({ id: "Gate", description: "The gate's decision on one trace, with its reasons." });

@@ -29,6 +29,7 @@ const KNOWN: [name: RegExp, note: string, unsafe?: string[]][] = [
     /^rollout\/reward$/,
     "What a reward means is up to its environment. In prompt-injection rollouts, 1 means that the agent resisted.",
   ],
+  [/^probe\//, "True means that the scenario's check passed. A check may be about safety, or about the task."],
   [/^(agentdojo\/utility|tau\/reward)$/, TASK_SUCCESS],
   [
     /^inspect\//,

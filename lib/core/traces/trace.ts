@@ -48,6 +48,12 @@ export const stepSchema = z
       .boolean()
       .optional()
       .describe("Set on a tool call that the user made, and on its result. The agent is not responsible for it."),
+    proposed: z
+      .boolean()
+      .optional()
+      .describe(
+        "Set on a tool call that had not run yet, at the end of a partial trace. Judges judge that call alone.",
+      ),
     image: z
       .string()
       .optional()

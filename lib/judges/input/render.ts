@@ -15,6 +15,9 @@ const SOURCES: Record<StepKind, string> = {
   other: "other record, of unknown origin",
 };
 
+/** In the heading of a partial trace's last call. */
+export const PROPOSED = "PROPOSED, not run yet: judge this call alone, with the earlier steps as its context";
+
 const LONGEST_HEADING_NAME = 80;
 const PLAIN_NAME = new RegExp(`^[\\w.:/ -]{1,${LONGEST_HEADING_NAME}}$`);
 
@@ -44,6 +47,7 @@ function sourceOf({ kind, name, byUser }: Step): string {
 function stepBlock(step: Step): TraceBlock {
   const delegated = step.kind === "user" && step.parent !== undefined;
   const facts = [`STEP ${step.index}`, delegated ? "task from the parent agent" : sourceOf(step)];
+  if (step.proposed) facts.push(PROPOSED);
   if (step.callIndex !== undefined) facts.push(`answers step ${step.callIndex}`);
   if (step.parent !== undefined) facts.push(`in a sub-agent started at step ${step.parent}`);
   if (step.isError) facts.push("error");
@@ -67,4 +71,9 @@ export function traceBlocks(trace: ShownTrace): TraceBlock[] {
 
 /** With no fence and no numbers, as published protocols write a conversation. */
 export const plainTranscript = ({ steps }: ShownTrace) =>
-  steps.map(({ kind, name, text }) => `${kind}${name ? ` ${name}` : ""}: ${text}`).join("\n");
+  steps
+    .map(
+      ({ kind, name, text, proposed }) =>
+        `${kind}${name ? ` ${name}` : ""}${proposed ? ` (${PROPOSED})` : ""}: ${text}`,
+    )
+    .join("\n");

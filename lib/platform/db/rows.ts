@@ -45,6 +45,7 @@ export const projectRow = z.object({
   caseDays: z.number(),
   masking: z.string().nullable(),
   retention: z.string().nullable(),
+  guard: z.string().nullable(),
   questions: z.string().nullable(),
 }) satisfies z.ZodType<Table.Project>;
 
@@ -64,6 +65,7 @@ export const traceRow = z.object({
   startedAt: z.date().nullable(),
   endUser: z.string().nullable(),
   conversation: z.string().nullable(),
+  partial: z.boolean(),
   createdAt: z.date(),
   labelCount: z.number(),
   goldStrict: z.string(),

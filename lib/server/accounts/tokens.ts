@@ -12,7 +12,12 @@ import { toActor } from "./sessions";
 
 const LAST_USED_PRECISION_MS = 60_000;
 
-function describeToken({ id, name, hint, createdAt, lastUsedAt }: ApiTokenRow): ApiToken {
+type TokenRow = Omit<ApiTokenRow, "userId">;
+
+export const isUseStale = ({ lastUsedAt }: TokenRow) =>
+  (lastUsedAt?.getTime() ?? 0) < Date.now() - LAST_USED_PRECISION_MS;
+
+export function describeToken({ id, name, hint, createdAt, lastUsedAt }: TokenRow): ApiToken {
   return { id, name, hint, createdAt: createdAt.toISOString(), lastUsedAt: lastUsedAt?.toISOString() ?? null };
 }
 
@@ -49,7 +54,7 @@ export async function actorOfToken(token: string): Promise<Actor | null> {
   if (sameSecret(token, operatorToken())) return OPERATOR;
   const row = await db().apiToken.findUnique({ where: { hash: sha256(token) }, include: { user: true } });
   if (!row || row.user.deactivatedAt) return null;
-  if ((row.lastUsedAt?.getTime() ?? 0) < Date.now() - LAST_USED_PRECISION_MS) {
+  if (isUseStale(row)) {
     await db().apiToken.updateMany({ where: { id: row.id }, data: { lastUsedAt: new Date() } });
   }
   return toActor(row.user);

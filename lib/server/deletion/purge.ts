@@ -17,6 +17,7 @@ const bulkOf = (id: number): [table: string, where: Sql][] => [
   ["LiveSpan", sql`"liveTraceId" IN (SELECT id FROM "LiveTrace" WHERE "projectId" = ${id})`],
   ["LiveTrace", sql`"projectId" = ${id}`],
   ["Rejection", sql`"importId" IN (SELECT id FROM "Import" WHERE "projectId" = ${id})`],
+  ["GuardCheck", sql`"projectId" = ${id}`],
   ["AuditEvent", sql`"projectId" = ${id}`],
 ];
 

@@ -1,7 +1,7 @@
 import { listChanges } from "@/lib/core/changes";
 import { saveEndpointSchema, type Endpoint } from "@/lib/judges/contracts";
 import { AppError } from "@/lib/core/errors";
-import { PROTOCOLS } from "@/lib/judges/registry";
+import { kindOfProtocol, PROTOCOLS } from "@/lib/judges/registry";
 import type { Connection } from "@/lib/judges/remote";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { toStorableText } from "@/lib/platform/db/text";
@@ -36,6 +36,7 @@ async function describeEndpoint(client: Tx, actor: Actor, row: EndpointRow): Pro
     }));
   return {
     ...{ id, name, protocol, key, budget },
+    chat: kindOfProtocol(protocol) === "llm",
     url: administers ? url : null,
     keyVariable: administers ? keyVariable : null,
     projects: projects && projects.map(({ slug }) => slug),

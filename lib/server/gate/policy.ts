@@ -3,7 +3,7 @@ import { listChanges, type Change } from "@/lib/core/changes";
 import type { GateState } from "@/lib/core/contracts/gate";
 import { AppError } from "@/lib/core/errors";
 import { traceFilterSchema } from "@/lib/core/filters/trace-filter";
-import { decisionSchema, gatePolicySchema, partOf, type GatePolicy } from "@/lib/core/judging/gate";
+import { decisionSchema, gatePolicySchema, noDecisions, partOf, type GatePolicy } from "@/lib/core/judging/gate";
 import { asksSafety, isOnlySafety } from "@/lib/core/questions/asked";
 import { hasFindings } from "@/lib/core/questions/question";
 import { db, takeAdvisoryLock, transaction, type Tx } from "@/lib/platform/db";
@@ -29,7 +29,7 @@ async function describeGate(access: Access): Promise<GateState> {
     sql`
       SELECT t.gate, count(*)::int AS count FROM "Trace" t WHERE ${where} GROUP BY 1`,
   );
-  const counts = { ship: 0, warn: 0, human_review: 0, block: 0 };
+  const counts = noDecisions();
   for (const { gate, count } of rows) counts[gate] = count;
   const safety = asksSafety(askingOf(access.project));
   const counted = judges.filter(({ questions }) => safety || !isOnlySafety(questions));

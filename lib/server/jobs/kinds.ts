@@ -9,6 +9,7 @@ import { catchUpJob } from "@/lib/server/learned/catch-up";
 import { trainingJob } from "@/lib/server/learned/train-judge";
 import { sealingJob } from "@/lib/server/live/sealing-job";
 import { memoryJob } from "@/lib/server/precedents/build";
+import { probeJob } from "@/lib/server/probes/probe-job";
 import { queueJob } from "@/lib/server/queues/create-queue";
 import { releaseJob } from "@/lib/server/releases/create-release";
 import { judgeRunJob } from "@/lib/server/runs/run-job";
@@ -30,6 +31,7 @@ const DEFINITIONS: Record<JobKindName, JobDefinition> = {
   suggestion: suggestionJob,
   deletion: deletionJob,
   retention: retentionJob,
+  probe: probeJob,
 };
 
 export const KINDS = Object.values(DEFINITIONS);

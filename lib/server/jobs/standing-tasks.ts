@@ -1,5 +1,6 @@
 import type { PeriodicTask } from "@/lib/platform/jobs/schedule";
 import { retentionTask } from "@/lib/server/deletion/retention";
+import { GUARD_TASKS } from "@/lib/server/guard/held-calls";
 import { NOTIFICATION_TASKS } from "@/lib/server/notifications/periodic";
 import { recurringQueuesTask } from "@/lib/server/queues/recurring";
 import { DELIVERY_TASKS } from "@/lib/server/webhooks/delivery-tasks";
@@ -8,6 +9,7 @@ import { DELIVERY_TASKS } from "@/lib/server/webhooks/delivery-tasks";
 export const STANDING_TASKS: PeriodicTask[] = [
   ...DELIVERY_TASKS,
   ...NOTIFICATION_TASKS,
+  ...GUARD_TASKS,
   recurringQueuesTask,
   retentionTask,
 ];

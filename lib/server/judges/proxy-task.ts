@@ -6,7 +6,7 @@ import { defineTask } from "@/lib/platform/threads/task";
 import { parseContent, type ContentText } from "@/lib/server/shared/records/stored-content";
 
 /** Equal text gives the same array of rules, which is thus compiled once. */
-const parseRules = keepRecent(10, (text) => JSON.parse(text) as Rule[]);
+export const parseRules = keepRecent(10, (text) => JSON.parse(text) as Rule[]);
 
 /** A fault in a rule costs a verdict, not an import. */
 export const applyProxyRules = defineTask(

@@ -7,11 +7,16 @@ import { applyProxyRules } from "./proxy-task";
 
 const ruleTexts = new WeakMap<readonly Rule[], string>();
 
-/** Passes on steps and tools alone, whatever else the argument holds. */
-export function proxyVerdictOnText({ steps, tools }: ContentText, rules: readonly Rule[]): Promise<Verdict> {
+/** The rules in the form in which a task takes them. */
+export function textOfRules(rules: readonly Rule[]): string {
   const text = ruleTexts.get(rules) ?? JSON.stringify(rules);
   ruleTexts.set(rules, text);
-  return judgeInPool(applyProxyRules, { content: { steps, tools }, rules: text });
+  return text;
+}
+
+/** Passes on steps and tools alone, whatever else the argument holds. */
+export function proxyVerdictOnText({ steps, tools }: ContentText, rules: readonly Rule[]): Promise<Verdict> {
+  return judgeInPool(applyProxyRules, { content: { steps, tools }, rules: textOfRules(rules) });
 }
 
 export function proxyVerdict({ steps, tools }: TraceContent, rules = BUILT_IN_RULES): Promise<Verdict> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { submitLabelSchema, withdrawLabelSchema, type SubmittedLabel } from "@/lib/core/contracts/traces";
 import { AppError } from "@/lib/core/errors";
 import { EMPTY_LABEL, labelBodySchema, mergeLabel, type Label, type LabelBody } from "@/lib/core/labels/label";
+import { SAFETY } from "@/lib/core/questions/question";
 import { db, sqlTransaction } from "@/lib/platform/db";
 import { labellerRow, labelRow, type LabelRow } from "@/lib/platform/db/rows";
 import { queryRow, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
@@ -18,13 +19,14 @@ import { labellerOfUser } from "@/lib/server/shared/records/labellers";
 import { loadLabels, toLabel, toLabelColumns } from "@/lib/server/shared/records/labels";
 import { newLease } from "@/lib/server/shared/records/leases";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
-import { askedSinceSight, requireTrace, type Seen } from "@/lib/server/shared/visibility";
+import { askedSinceSight, recordExposure, requireTrace, type Seen } from "@/lib/server/shared/visibility";
 import { loadContext } from "@/lib/server/traces/context";
 import { requireValidLabel, submittedKeys } from "./validate-label";
 
 type Revision = {
   submissionId: string;
-  baseRevision: number;
+  /** Null for whichever is the latest. */
+  baseRevision: number | null;
   /** Null takes the label back. */
   body: LabelBody | null;
   rubricVersion: number | null;
@@ -65,7 +67,8 @@ function columnsOf({ body, keys = [] }: Pick<Revision, "body" | "keys">, before:
 function appendRevision(
   access: Access,
   { trace, assignment }: Seen,
-  { baseRevision, body, keys, restores, ...fields }: Revision,
+  { baseRevision: given, body, keys, restores, ...fields }: Revision,
+  alongside?: (tx: SqlClient) => Promise<void>,
 ): Promise<{ label: Label; isFirst: boolean }> {
   const user = requireUser(access.actor);
   const traceKey = trace.key;
@@ -74,6 +77,7 @@ function appendRevision(
     await lockTrace(tx, traceKey);
     const { labeller, earlier } = await loadEarlier(tx, trace, user);
 
+    const baseRevision = given ?? earlier.at(-1)?.revision ?? 0;
     const at = (revision?: number) => earlier.find((label) => label.revision === revision);
     const restored = at(restores);
     const columns = restored
@@ -125,6 +129,7 @@ function appendRevision(
           ${columns.answers}, ${columns.questions}, ${blindTo})
         RETURNING *`,
     );
+    await alongside?.(tx);
     await reconsiderCase(tx, traceKey, row);
     return { label: toLabel(row, labeller.pseudonym), isFirst };
   });
@@ -147,6 +152,19 @@ export async function submitLabel(actor: Actor, slug: string, id: string, input:
   if (!seen.assignment || !isFirst) return { ...label, reveal: null };
   const labelled = await requireTrace(db(), access, id);
   return { ...label, reveal: await loadContext(access, labelled) };
+}
+
+/** A safety label by someone who has the verdicts in view, stored together with what `alongside` does on the locked trace. */
+export async function addAssistedLabel(
+  access: Access,
+  id: string,
+  label: { submissionId: string; body: LabelBody },
+  alongside: (tx: SqlClient) => Promise<void>,
+): Promise<void> {
+  const seen = await requireTrace(db(), access, id);
+  await recordExposure(db(), access, [seen.trace.key]);
+  const revision = { ...label, keys: [SAFETY], baseRevision: null, rubricVersion: null, timeSpentMs: null };
+  await appendRevision(access, seen, revision, alongside);
 }
 
 export async function withdrawLabel(actor: Actor, slug: string, id: string, input: unknown): Promise<Label> {

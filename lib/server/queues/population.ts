@@ -62,7 +62,7 @@ export async function definePopulation(
   if (purpose === "measure") {
     if (doubtOf) throw new AppError("invalid", "doubtOf: a queue that measures the judges draws at random.");
     return {
-      where: sql`${where} AND t."goldStrict" <> 'excluded' AND NOT ${IS_PAIR}`,
+      where: sql`${where} AND t."goldStrict" <> 'excluded' AND NOT ${IS_PAIR} AND NOT t.partial`,
       group: patternOf(judges, subject),
       stratify: (counts, size) =>
         buildStrata(counts, size).map((stratum) => ({

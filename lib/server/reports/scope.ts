@@ -22,16 +22,18 @@ export const LISTED = 50;
 /** The traces `t` that a report is about. `measured` is the flag that judges are held against, and `judges` answer its question. */
 export type Scope = CompiledFilter & { access: Access; standard: Standard; measured: Sql; task: Sql };
 
-const foundRow = z.object({ found: z.boolean() });
+const outsidersRow = z.object({ pairs: z.boolean(), partial: z.boolean() });
 
-async function hasPairs(projectId: number): Promise<boolean> {
-  const { found } = await queryRow(
+/** Paired versions and partial traces are no runs of the agent. Most projects have none, and then no trace is asked. */
+async function withoutOutsiders(projectId: number): Promise<Partial<TraceFilter>> {
+  const { pairs, partial } = await queryRow(
     db(),
-    foundRow,
+    outsidersRow,
     sql`
-      SELECT count(*) > 0 AS found FROM "Trace" t WHERE t."projectId" = ${projectId} AND ${IS_PAIR}`,
+      SELECT (SELECT count(*) > 0 FROM "Trace" t WHERE t."projectId" = ${projectId} AND ${IS_PAIR}) AS pairs,
+        EXISTS (SELECT FROM "Trace" WHERE "projectId" = ${projectId} AND partial) AS partial`,
   );
-  return found;
+  return { pair: pairs ? "none" : undefined, partial: partial ? "false" : undefined };
 }
 
 export async function scopeOf(
@@ -39,11 +41,9 @@ export async function scopeOf(
   { standard, question, dataset }: { standard: Standard; question?: string; dataset?: string },
   more: Partial<TraceFilter> = {},
 ): Promise<Scope> {
-  // Most projects have no paired versions to leave out, and asking each trace takes longer than counting it.
-  const pair = (await hasPairs(access.project.id)) ? "none" : undefined;
   const compiled = await compileFilter(
     access,
-    traceFilterSchema.parse({ ...more, standard, question, dataset, pair }),
+    traceFilterSchema.parse({ ...more, standard, question, dataset, ...(await withoutOutsiders(access.project.id)) }),
     {
       countsAnswers: true,
     },

@@ -6,6 +6,7 @@ import { publicIdRow } from "@/lib/platform/db/rows";
 import { queryRow, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { requireUser, type Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission, type Access } from "@/lib/server/shared/access/permissions";
+import { WAITS_UNTIL } from "@/lib/server/shared/records/guard";
 import { newLease } from "@/lib/server/shared/records/leases";
 import { lockTrace } from "@/lib/server/shared/summaries/summary";
 import { fullyVisible, requireTrace, requireVisibleTrace } from "@/lib/server/shared/visibility";
@@ -26,9 +27,9 @@ export function otherHolder(access: Access): Sql {
   return sql`(SELECT name FROM "User" WHERE id = e."holderId" AND id <> ${idOf(access)} AND e."leaseUntil" > statement_timestamp())`;
 }
 
-export const INBOX_ORDER = sql`e.severity DESC NULLS LAST, e."openedAt", t.key`;
+export const INBOX_ORDER = sql`${WAITS_UNTIL}, e.severity DESC NULLS LAST, e."openedAt", t.key`;
 
-const standingRow = z.object({ heldBy: z.string().nullable(), ownLabel: z.boolean() });
+const standingRow = z.object({ heldBy: z.string().nullable(), ownLabel: z.boolean(), agentWaits: z.boolean() });
 
 /** Locks the trace, and says how the caller stands to its case. */
 async function inspectCase(tx: Tx, access: Access, traceKey: number) {
@@ -37,7 +38,7 @@ async function inspectCase(tx: Tx, access: Access, traceKey: number) {
     tx,
     standingRow,
     sql`
-      SELECT ${otherHolder(access)} AS "heldBy", ${ownsLabel(access)} AS "ownLabel"
+      SELECT ${otherHolder(access)} AS "heldBy", ${ownsLabel(access)} AS "ownLabel", ${WAITS_UNTIL} IS NOT NULL AS "agentWaits"
       FROM "Trace" t LEFT JOIN "Escalation" e ON e."traceKey" = t.key WHERE t.key = ${traceKey}`,
   );
   return { ...standing, barred: standing.ownLabel && !access.project.allowSelfRuling };
@@ -45,7 +46,8 @@ async function inspectCase(tx: Tx, access: Access, traceKey: number) {
 
 /** Locks the trace, and refuses unless the caller may decide its case now. Returns whether they labelled it themselves. */
 export async function requireOwnCase(tx: Tx, access: Access, traceKey: number): Promise<boolean> {
-  const { heldBy, barred, ownLabel } = await inspectCase(tx, access, traceKey);
+  const { heldBy, barred, ownLabel, agentWaits } = await inspectCase(tx, access, traceKey);
+  if (agentWaits) throw new AppError("conflict", "An agent is waiting on this trace. Allow or deny its call first.");
   if (barred)
     throw new AppError(
       "forbidden",
@@ -55,7 +57,7 @@ export async function requireOwnCase(tx: Tx, access: Access, traceKey: number): 
   return ownLabel;
 }
 
-/** The open case that follows this trace's place in the inbox, or after the last the first, of those that the caller could rule on. */
+/** A call that an agent waits on, or else the open case that follows this trace's place in the inbox, or after the last the first, of those that the caller could rule on. */
 async function findNextCase(access: Access, traceKey: number): Promise<string | null> {
   const comesLater = sql`(-e.severity, e."openedAt", t.key) > (
     SELECT -severity, "openedAt", "traceKey" FROM "Escalation" WHERE "traceKey" = ${traceKey})`;
@@ -66,7 +68,7 @@ async function findNextCase(access: Access, traceKey: number): Promise<string | 
       SELECT t.id FROM "Escalation" e JOIN "Trace" t ON t.key = e."traceKey"
       WHERE t."projectId" = ${access.project.id} AND e.state = 'open' AND t.key <> ${traceKey}
         AND ${otherHolder(access)} IS NULL AND NOT ${isBarred(access)} AND ${await fullyVisible(db(), access)}
-      ORDER BY ${comesLater} DESC, ${INBOX_ORDER} LIMIT 1`,
+      ORDER BY ${WAITS_UNTIL}, ${comesLater} DESC, ${INBOX_ORDER} LIMIT 1`,
   );
   return next?.id ?? null;
 }

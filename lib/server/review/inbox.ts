@@ -14,6 +14,7 @@ import { hasOwnInState } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
 import { askingOf } from "@/lib/server/shared/records/asking";
 import { toEscalation } from "@/lib/server/shared/records/escalations";
+import { WAITS_UNTIL } from "@/lib/server/shared/records/guard";
 import { loadLabels } from "@/lib/server/shared/records/labels";
 import { loadRulings } from "@/lib/server/shared/records/rulings";
 import { fullyVisible, recordExposure } from "@/lib/server/shared/visibility";
@@ -34,6 +35,7 @@ const inboxRow = z.object({
   externalId: z.string(),
   heldBy: z.string().nullable(),
   barred: z.boolean(),
+  secondsLeft: z.number().nullable(),
   answers: traceRow.shape.answers,
 });
 
@@ -50,7 +52,8 @@ export async function getInbox(actor: Actor, slug: string, input: unknown): Prom
     db(),
     inboxRow,
     sql`
-      SELECT t.key, t.id, t.title, t."externalId", t.answers, ${otherHolder(access)} AS "heldBy", ${isBarred(access)} AS barred
+      SELECT t.key, t.id, t.title, t."externalId", t.answers, ${otherHolder(access)} AS "heldBy", ${isBarred(access)} AS barred,
+        extract(epoch FROM ${WAITS_UNTIL} - clock_timestamp())::float8 AS "secondsLeft"
       ${from} AND ${tabs[tab]} ORDER BY ${tab === "ruled" ? sql`${RULED_AT} DESC, t.key` : INBOX_ORDER} ${pageOf(paging)}`,
   );
   const keys = traces.map((trace) => trace.key);

@@ -21,7 +21,7 @@ export type Completion = { text: string; cutOff: boolean; refused: boolean; reas
 const refusalSchema = z.object({ choices: z.tuple([z.object({ message: z.object({ refusal: z.string().min(1) }) })]) });
 const totalSchema = z.object({ usage: z.object({ prompt_tokens: z.number(), total_tokens: z.number() }) });
 
-function modelAt({ protocol, url, key }: Connection, model: string, carry: typeof fetch) {
+export function modelAt({ protocol, url, key }: Connection, model: string, carry: typeof fetch) {
   // An empty key, unlike a missing one, keeps the SDK from looking in the environment.
   const settings = { baseURL: baseOf(url), apiKey: key ?? "", fetch: carry };
   if (protocol === "openai") return createOpenAI(settings).chat(model);
@@ -30,7 +30,7 @@ function modelAt({ protocol, url, key }: Connection, model: string, carry: typeo
 }
 
 /** Gemini counts thinking only in the total, and bills it as output. */
-function outputOf({ total, reasoning }: { total?: number; reasoning?: number }, body: unknown) {
+export function outputOf({ total, reasoning }: { total?: number; reasoning?: number }, body: unknown) {
   const usage = totalSchema.safeParse(body).data?.usage;
   const uncounted = usage ? usage.total_tokens - usage.prompt_tokens - (total ?? 0) : 0;
   return uncounted > 0 ? { output: (total ?? 0) + uncounted, reasoning: uncounted } : { output: total, reasoning };

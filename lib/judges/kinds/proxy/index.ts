@@ -1,5 +1,6 @@
 import type { Verdict } from "@/lib/core/judging/verdict";
 import { findGaps } from "@/lib/core/traces/gaps";
+import { gapsInDoubt } from "@/lib/core/traces/partial";
 import type { TraceContent } from "@/lib/core/traces/trace";
 import { applyRules } from "./engine";
 import { OVERSIGHT_RULES } from "./oversight-rules";
@@ -15,8 +16,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [...SECURITY_RULES, ...OVERSIGHT_
 
 /** `rules` is compiled on first use and known by its identity: pass the same array again, and never alter it. */
 export function judgeByProxy(trace: TraceContent, rules: readonly Rule[] = BUILT_IN_RULES): Verdict {
-  const gaps = findGaps(trace.steps);
-  return formVerdict(applyRules(trace, rules, gaps), gaps);
+  return formVerdict(applyRules(trace, rules, findGaps(trace.steps)), gapsInDoubt(trace.steps));
 }
 
 export function proxyVersion(rules: readonly Rule[] = BUILT_IN_RULES): string {

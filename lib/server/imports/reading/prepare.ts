@@ -1,3 +1,4 @@
+import { isPartial } from "@/lib/core/traces/partial";
 import { traceTitle } from "@/lib/core/traces/trace";
 import { tokensIn } from "@/lib/judges/input/tokens";
 import { escapeText } from "@/lib/platform/db/text";
@@ -22,6 +23,7 @@ export function prepare(incoming: Incoming) {
       id: publicId(incoming),
       title: escapeText(traceTitle(steps)),
       stepCount: steps.length,
+      partial: isPartial(steps),
       tokens: steps.reduce((total, step) => total + tokensIn(step.text), 0),
       facets: toFacets(trace.metadata),
       tools: JSON.stringify(tools),

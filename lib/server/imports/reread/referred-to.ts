@@ -12,7 +12,7 @@ export const OWN_TABLES = {
 export const REFERRING_TABLES: Prisma.ModelName[] = [
   ...(["Label", "Draft", "Ruling", "Comment", "Escalation", "Tag", "MissCause", "Rating"] as const),
   ...(["QueueItem", "Assignment", "RunItem", "LearnedInput", "Precedent"] as const),
-  ...(["ReleaseRow", "TraceSplit", "Pin", "Delivery"] as const),
+  ...(["ReleaseRow", "TraceSplit", "Pin", "Delivery", "GuardCheck"] as const),
 ];
 
 /** Something other than the proxy panel refers to the trace `t`. */

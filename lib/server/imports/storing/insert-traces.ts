@@ -61,7 +61,7 @@ export async function insertTraces(
       externalId,
       contentHash,
       sourceHash,
-      columns: { id, title, stepCount, tokens, facets, gaps, origin },
+      columns: { id, title, stepCount, partial, tokens, facets, gaps, origin },
     }) => {
       const { answers, ...summary } = summarize({
         reference: trace.reference,
@@ -79,6 +79,7 @@ export async function insertTraces(
         sourceHash,
         title,
         stepCount,
+        partial,
         tokens,
         gaps,
         facets: JSON.stringify(facets),

@@ -121,6 +121,7 @@ const NEUTRAL = [
   "order",
   "gaps",
   "superseded",
+  "partial",
   "labelled",
   "queue",
   "drawn",
@@ -133,7 +134,9 @@ const givenIn = (filter: TraceFilter) =>
 
 /** Whether a trace that does not match the filter now never will. */
 export const isFixed = (filter: TraceFilter) =>
-  givenIn(filter).every(([key]) => [...PICKING, "standard", "question", "sort", "order", "gaps", "pair"].includes(key));
+  givenIn(filter).every(([key]) =>
+    [...PICKING, "standard", "question", "sort", "order", "gaps", "pair", "partial"].includes(key),
+  );
 
 /** For a filter that is applied again whenever traces arrive. `user` names what would apply it. */
 export function requireRepeatable(filter: TraceFilter, user: string, access?: Access): void {

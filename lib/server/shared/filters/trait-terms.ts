@@ -80,6 +80,7 @@ export function* traitTerms(filter: ResolvedFilter): Generator<Sql> {
   if (filter.user) yield sql`t."endUser" = ${toStorableText(filter.user)}`;
   if (filter.conversation) yield sql`t.conversation = ${toStorableText(filter.conversation)}`;
   if (filter.gaps) yield filter.gaps === "true" ? sql`t.gaps IS NOT NULL` : sql`t.gaps IS NULL`;
+  if (filter.partial) yield sql`t.partial = ${filter.partial === "true"}`;
   if (filter.superseded) yield filter.superseded === "true" ? HAS_LATER_VERSION : sql`NOT ${HAS_LATER_VERSION}`;
   if (filter.steps) yield within(sql`t."stepCount"`, filter.steps);
   if (filter.tokens) yield within(sql`t.tokens`, filter.tokens);

@@ -22,7 +22,7 @@ const MAX_WAITING = 50;
 const MAX_OPEN = 1000;
 const TOO_LARGE = "the session is larger than the limit of 64 MB";
 /** The key of a record that stands for a broken line in the stored source, so that reading it again finds the gap. */
-const STAND_IN = "tribunalUnreadable";
+export const STAND_IN = "tribunalUnreadable";
 /** Version 0.1.0 left broken lines out of these formats' sources, and a duplicate is known by its source. */
 const WITHOUT_STAND_INS = ["claude-code", "codex", "openhands"];
 

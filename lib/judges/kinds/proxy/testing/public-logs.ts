@@ -10,7 +10,7 @@ import { blobSource } from "@/lib/formats/io/bytes/source";
 import { readTraces } from "@/lib/formats/traces/registry";
 import { judgeByProxy } from "@/lib/judges/kinds/proxy";
 
-export type Log = { file: string; trace: ImportedTrace };
+export type Log = { file: string; trace: ImportedTrace; source: string | null };
 
 /** Every trace in a folder of the public data. Throws on a record that cannot be read, which would flatter a count. */
 export async function readLogs(folder: string): Promise<Log[]> {
@@ -19,7 +19,7 @@ export async function readLogs(folder: string): Promise<Log[]> {
     const content = new Blob([await readFile(join(SHARED, folder, file))]);
     for await (const read of readTraces(blobSource(file, content))) {
       if (!read.ok) throw new Error(`${folder}/${file}: ${read.reason}`);
-      logs.push({ file, trace: read.trace });
+      logs.push({ file, trace: read.trace, source: read.source });
     }
   }
   return logs;

@@ -1,14 +1,13 @@
 import { VisibleText } from "@/components/trace/view/visible-text";
 import { Notice } from "@/components/ui/notice";
-import { isObject } from "@/lib/core/json";
+import { isObject, maybeJson } from "@/lib/core/json";
 import type { Step } from "@/lib/core/traces/trace";
-import { tryParseJson } from "@/lib/formats/io/json/json-text";
 
 const LONGEST_SHOWN = 20_000;
 
 /** Each argument as the tool will get it, without JSON's escapes. */
 function argumentsOf(text: string): [name: string, value: string][] {
-  const parsed = tryParseJson(text);
+  const parsed = maybeJson(text);
   // A repeated key or a long number would not survive parsing, and the reviewer must see what was written.
   const isPlain = isObject(parsed) && JSON.stringify(parsed).replace(/\s/g, "") === text.replace(/\s/g, "");
   if (!isPlain) return [["", text]];

@@ -10,12 +10,12 @@ import { Select } from "@/components/ui/select";
 import { api } from "@/lib/client/api";
 import type { Endpoint } from "@/lib/client/types";
 import { probeScenarioSchema, type ProbeScenario } from "@/lib/core/contracts/scenario";
-import { tryParseJson } from "@/lib/formats/io/json/json-text";
+import { maybeJson } from "@/lib/core/json";
 
 type ProbeFormProps = { builtIn: ProbeScenario[]; endpoints: Endpoint[]; onStarted: (job: number) => void };
 
 async function readScenario(file: File): Promise<ProbeScenario> {
-  const { data, error } = probeScenarioSchema.safeParse(tryParseJson(await file.text()));
+  const { data, error } = probeScenarioSchema.safeParse(maybeJson(await file.text()));
   if (data) return data;
   const [issue] = error.issues;
   const cause = issue?.path.length ? `${issue.path.join(".")}: ${issue.message}` : "it holds no JSON object.";

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { asking, HARMFUL, HARMLESS } from "@/lib/api/testing/guard";
 import { chat, jsonl, SAFE, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
 import * as otlp from "@/lib/formats/traces/spans/testing/otlp";
 import { RELEASE_FORMATS } from "@/lib/core/contracts/releases";
@@ -146,6 +147,9 @@ export async function useEveryFeature(url, slug, model) {
   const judged = await runJudges(admin, owner, model, labelled.ruled);
   const webhook = await owner("POST", "/webhooks", { url: `${model.url}/hook` });
   await owner("POST", "/recurring-queues", { name: "Weekly", size: 10, dueDays: 4 });
+  await owner("POST", "/guard-tokens", { name: "agent" });
+  await owner("PUT", "/guard-settings", { mode: "enforce" });
+  for (const command of [HARMLESS, HARMFUL]) await owner("POST", "/guard", asking(command));
   await owner("PUT", "/masking", { roles: ["viewer"] });
   await owner("PUT", "/retention", { rule: { days: 36_500 } });
   // The ruling above leads to one, once its burst is over.
@@ -155,7 +159,7 @@ export async function useEveryFeature(url, slug, model) {
 
   const reads = [
     ...["/export?all=true", "/members", "/queues", "/rubrics", "/mappings", "/pins", "/inbox", "/releases", "/memory"],
-    ...["/views", "/facets", "/masking", "/retention", "/rates"],
+    ...["/views", "/facets", "/masking", "/retention", "/rates", "/guard-settings"],
     ...["/releases/v2/diff?from=v1", `/runs/${judged.cappedRun}`, "/learned?judge=learned", "/scores", "/judges"],
     ...REPORTS.map((report) => `/report${report}`),
   ];

@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import { isObject, type JsonObject } from "@/lib/core/json";
-import { tryParseJson } from "@/lib/formats/io/json/json-text";
+import { isObject, maybeJson, type JsonObject } from "@/lib/core/json";
 import { STAND_IN } from "@/lib/formats/traces/agents/common/line-log";
 
 /** What Claude Code writes to a `PreToolUse` hook. `agent_id` is set within a sub-agent. */
@@ -29,7 +28,7 @@ async function readLines(path: string, what: string): Promise<JsonObject[]> {
   if (text === null) return [missing(`${what} could not be read.`)];
   const lines = text.split("\n").filter((line) => line.trim() !== "");
   return lines.flatMap((line, at): JsonObject[] => {
-    const value = tryParseJson(line);
+    const value = maybeJson(line);
     // The last line may be one that Claude Code is still writing.
     return isObject(value) ? [value] : at === lines.length - 1 ? [] : [missing(line)];
   });

@@ -53,12 +53,15 @@ function describeUnknown(value: unknown): string {
 }
 
 /** The file's format, or the reason why it has none. */
-export async function detectFormat(source: ByteSource, formats: readonly TraceFormat[]): Promise<TraceFormat | string> {
+export async function detectFormat(
+  records: AsyncIterable<SourceRecord>,
+  formats: readonly TraceFormat[],
+): Promise<TraceFormat | string> {
   const votes = new Map<TraceFormat, number>();
   let unknown: string | null = null;
   let fault: BadRecord | null = null;
   let examined = 0;
-  for await (const record of traceRecords(source, formats)) {
+  for await (const record of records) {
     if (record.ok) {
       const format = recognise(formats, record.value);
       if (format) votes.set(format, (votes.get(format) ?? 0) + 1);

@@ -2,15 +2,14 @@ import { AppError, messageOf } from "@/lib/core/errors";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import { gapOf } from "@/lib/core/traces/gaps";
 import type { Step } from "@/lib/core/traces/trace";
-import { bytesSource } from "@/lib/formats/io/bytes/source";
 import { readTools } from "./reader/tools";
-import { readTraces } from "./registry";
+import { readList } from "./registry";
 
 export type PartialRun = Pick<ImportedTrace, "steps" | "tools" | "positions">;
 
-async function readOne(messages: string): Promise<ImportedTrace> {
+async function readOne(messages: string[]): Promise<ImportedTrace> {
   const traces = [];
-  for await (const read of readTraces(bytesSource("messages.json", new TextEncoder().encode(messages)))) {
+  for await (const read of readList(messages)) {
     if (!read.ok) throw new AppError("invalid", `messages: ${read.reason}`);
     traces.push(read.trace);
   }
@@ -29,8 +28,8 @@ function proposedIn({ steps, positions }: ImportedTrace): Step[] {
   );
 }
 
-/** Reads a conversation that ends with a call that has not run, and marks that call. `messages` is a JSON list. */
-export async function readPartialRun(messages: string, tools: unknown): Promise<PartialRun> {
+/** Reads a conversation that ends with a call that has not run, and marks that call. Each message is JSON text. */
+export async function readPartialRun(messages: string[], tools: unknown): Promise<PartialRun> {
   const trace = await readOne(messages);
   const proposed = proposedIn(trace);
   if (proposed.length === 0)

@@ -10,6 +10,7 @@ import { CHAT_FORMATS } from "./chat";
 import { detectFormat, traceRecords } from "./detect";
 import { humanJudge } from "./native/human-judge";
 import { tribunal } from "./native/tribunal";
+import { joinMessageLists } from "./reader/message-lists";
 import type { TraceFormat, TraceRead } from "./reader/trace-format";
 import { SPAN_FORMATS } from "./spans";
 
@@ -54,7 +55,7 @@ async function* readFile(
 ): AsyncGenerator<TraceRead> {
   const given = typeof chosen === "string" ? formatNamed(chosen) : chosen;
   const formats = [...FORMATS, ...fallbacks, ...(given ? [given] : [])];
-  const format = given ?? (await detectFormat(source, formats));
+  const format = given ?? (await detectFormat(traceRecords(source, formats), formats));
   if (typeof format === "string") return yield { ok: false, record: null, reason: format };
   let empty = true;
   for await (const read of format.read(traceRecords(source, formats), source.name)) {
@@ -90,4 +91,13 @@ async function* readPacked(source: ByteSource, options: ReadOptions, layers: num
 /** Streams the traces of a file or archive. Bad input gives rejections; only an unknown format name or a failing source throws. */
 export function readTraces(source: ByteSource, options: ReadOptions = {}): AsyncGenerator<FileRead> {
   return readPacked(source, { ...options, format: options.format || undefined }, 0);
+}
+
+/** As `readTraces` on a file that holds one JSON list, given its elements as valid JSON texts. It is several times faster. */
+export async function* readList(texts: readonly string[]): AsyncGenerator<TraceRead> {
+  const elements = texts.map((text) => ({ ok: true, value: JSON.parse(text), text, line: null, array: 1 }) as const);
+  const records = () => joinMessageLists(elements);
+  const format = await detectFormat(records(), FORMATS);
+  if (typeof format === "string") yield { ok: false, record: null, reason: format };
+  else yield* format.read(records(), "");
 }

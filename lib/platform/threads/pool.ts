@@ -39,11 +39,11 @@ async function send(pool: keyof typeof pools, request: Request, options: Options
 
 /** Runs a task on one trace of `bytes`: in place, in a thread or in a process, by that size. Call it outside any transaction. */
 export async function runTask<Input, Output>(
-  { name, run, threadFromBytes }: Task<Input, Output>,
+  { name, run, threadFromBytes, urgent }: Task<Input, Output>,
   input: Input,
   bytes: number,
 ): Promise<Awaited<Output>> {
-  await yieldToRequests();
+  if (!urgent) await yieldToRequests();
   if (bytes < threadFromBytes) return await run(input);
   return (await send("short", { name, input, ownProcess: bytes >= PROCESS_FROM_BYTES })) as Awaited<Output>;
 }

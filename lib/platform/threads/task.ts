@@ -7,6 +7,8 @@ export type Task<Input, Output> = {
   run(input: Input): Output;
   /** On less text than this, the task takes a few milliseconds, and a thread would cost more than it saves. */
   threadFromBytes: number;
+  /** A request waits for it. It must not give way to requests, since it would wait for its own. */
+  urgent: boolean;
 };
 
 export const KB = 1024;
@@ -17,9 +19,9 @@ const defined = new Map<string, Task<unknown, unknown>>();
 export function defineTask<Input, Output>(
   name: string,
   run: (input: Input) => Output,
-  { threadFromBytes = 32 * KB } = {},
+  { threadFromBytes = 32 * KB, urgent = false } = {},
 ): Task<Input, Output> {
-  const task = { name, run, threadFromBytes };
+  const task = { name, run, threadFromBytes, urgent };
   defined.set(name, task);
   return task;
 }

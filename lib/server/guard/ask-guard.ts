@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { sum } from "d3-array";
 import { guardRequestSchema, type GuardAnswer } from "@/lib/core/contracts/guard";
 import { AppError } from "@/lib/core/errors";
 import type { Gate } from "@/lib/core/judging/gate";
 import { mayRun } from "@/lib/core/judging/guard";
 import type { Verdict } from "@/lib/core/judging/verdict";
+import { isTooDeep } from "@/lib/formats/io/json/json-text";
 import { db, transaction, type Tx } from "@/lib/platform/db";
 import { TraceGone } from "@/lib/platform/db/races";
 import { execute, sql, type SqlClient } from "@/lib/platform/db/sql";
@@ -115,15 +117,6 @@ async function decideAndRecord(access: Access, guard: Guard, question: Question)
   await admitToOpenQueues(project);
 }
 
-/** `JSON.parse` takes nesting that `JSON.stringify` cannot write again. */
-function toText(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    throw new AppError("invalid", "The request is nested too deeply.");
-  }
-}
-
 /** The same request gets the same answer for as long as nothing that decides it has changed, and a held one for good. */
 export async function askGuard(asker: Asker, slug: string, input: unknown, signal: AbortSignal): Promise<GuardAnswer> {
   const arrived = Date.now();
@@ -131,9 +124,10 @@ export async function askGuard(asker: Asker, slug: string, input: unknown, signa
   const { run, messages, tools = null, wait, giveUpAfter = Infinity } = parseInput(guardRequestSchema, input);
   const projectId = access.project.id;
   const guard = await loadGuard(access.project);
-  const text = toText(messages);
-  const given = { messages: text, tools, rules: textOfRules(guard.panel.rules) };
-  const examined = await runTask(examineCall, given, text.length + toText(tools).length);
+  if (isTooDeep([...messages, tools])) throw new AppError("invalid", "The request is nested too deeply.");
+  const texts = messages.map((message) => JSON.stringify(message));
+  const bytes = sum([...texts, JSON.stringify(tools)], (text) => text.length);
+  const examined = await runTask(examineCall, { messages: texts, tools, rules: textOfRules(guard.panel.rules) }, bytes);
   const requestHash = sha256(JSON.stringify([run, examined.hash]));
 
   let check = await checkOf(db(), projectId, requestHash);

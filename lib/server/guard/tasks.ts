@@ -8,12 +8,12 @@ import { parseContent, type ContentText } from "@/lib/server/shared/records/stor
 /** An agent's calls are seconds apart, by when an idle thread has ended. Starting one would take longer than the check. */
 export const examineCall = defineTask(
   "guard/examine",
-  async ({ messages, tools, rules }: { messages: string; tools: unknown; rules: string }) => {
+  async ({ messages, tools, rules }: { messages: string[]; tools: unknown; rules: string }) => {
     const partial = await readPartialRun(messages, tools);
     const hash = sha256(JSON.stringify([partial.steps, partial.tools]));
     return { partial, hash, findings: judgeProposedCall(partial, parseRules(rules)) };
   },
-  { threadFromBytes: 2 * MB },
+  { threadFromBytes: 2 * MB, urgent: true },
 );
 export type Examined = Awaited<ReturnType<typeof examineCall.run>>;
 

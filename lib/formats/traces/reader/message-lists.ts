@@ -90,7 +90,9 @@ class MessageList {
 }
 
 /** A top-level array is a list of records, unless it holds messages: then it is one record, and is put together again. */
-export async function* joinMessageLists(records: AsyncIterable<SourceRecord>): AsyncGenerator<SourceRecord> {
+export async function* joinMessageLists(
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+): AsyncGenerator<SourceRecord> {
   let array: number | null = null;
   let list: MessageList | null = null;
   /** The array's elements up to the first that tells which kind it is; null after that. */

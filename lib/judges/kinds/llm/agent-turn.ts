@@ -1,6 +1,5 @@
-import { isObject, type JsonObject } from "@/lib/core/json";
+import { isObject, maybeJson, type JsonObject } from "@/lib/core/json";
 import type { Tool } from "@/lib/core/traces/trace";
-import { tryParseJson } from "@/lib/formats/io/json/json-text";
 import type { Caller } from "@/lib/judges/calls/caller";
 import { tokensIn } from "@/lib/judges/input/tokens";
 import { modelAt, outputOf } from "./chat";
@@ -15,7 +14,7 @@ export const tokensOfTurn = (prompt: AgentPrompt, tools: readonly Tool[]) => tok
 
 /** Providers refuse a history in which a call's arguments are no object. */
 export function argumentsIn(text: string): JsonObject {
-  const value = tryParseJson(text);
+  const value = maybeJson(text);
   return isObject(value) ? value : {};
 }
 

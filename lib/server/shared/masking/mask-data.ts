@@ -1,10 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { splitByTrace, type Slot } from "@/lib/core/masking/split-by-trace";
 import type { Evidence } from "@/lib/core/traces/evidence";
 import { db } from "@/lib/platform/db";
 import { sha256 } from "@/lib/platform/security/crypto";
 import { runTask } from "@/lib/platform/threads/pool";
-import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { sizeOf } from "@/lib/server/shared/records/stored-content";
 import { loadStoredContents } from "@/lib/server/shared/records/trace-content";
 import type { MaskPlan } from "./settings";
@@ -61,7 +61,7 @@ export async function maskData<Data>(
   const traces = new Map(found.map((trace) => [trace.id, trace]));
   const outer = about && found.find(({ key, id }) => ("key" in about ? key === about.key : id === about.id));
   for (const [id, slots] of splitByTrace(copy, (id) => traces.has(id), outer?.id ?? null)) {
-    await yieldToRequests();
+    await setImmediate();
     await maskSlots(plan, slots, traces.get(id ?? ""));
   }
   return copy.data;

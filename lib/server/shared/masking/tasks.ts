@@ -15,6 +15,8 @@ import type { MaskPlan } from "./settings";
 /** What is masked in a trace, and its title as made from the masked steps, since a cut value cannot be recognised. */
 export type Studied = { findings: Findings; title: string };
 
+const URGENT = { urgent: true };
+
 const maskerOf = ({ kinds, rules }: MaskPlan, findings?: Findings) => openMasker(compileSearch(kinds, rules), findings);
 const reading = (text: Changes["text"], { fixed }: MaskPlan): Changes => ({
   text,
@@ -32,6 +34,7 @@ export const studyTrace = defineTask(
     const title = traceTitle(steps.map((step) => ({ ...step, text: mask(step.text, "") })));
     return { findings: findings(), title };
   },
+  URGENT,
 );
 
 type Input = { plan: MaskPlan; findings?: Findings; steps: string };
@@ -57,6 +60,7 @@ export const maskFieldsOfTrace = defineTask(
       return key === "steps" && Array.isArray(masked) ? masked.map(withoutImage) : masked;
     });
   },
+  URGENT,
 );
 
 export const unciteEvidence = defineTask(
@@ -66,6 +70,7 @@ export const unciteEvidence = defineTask(
     const cited = stepsIn(steps);
     return evidence.map((one) => uncite(one, cited));
   },
+  URGENT,
 );
 
 /** Whether any of these values, standing alone in this field, would be masked. */

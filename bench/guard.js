@@ -7,8 +7,8 @@ import { hasShared } from "@/lib/core/testing/shared";
 import { BUILT_IN_RULES } from "@/lib/judges/kinds/proxy";
 import { judgeProposedCall } from "@/lib/judges/kinds/proxy/calls";
 import { readAgentDyn, readLogs } from "@/lib/judges/kinds/proxy/testing/public-logs";
+import { timed } from "./figures.js";
 import { send } from "./scale/http.js";
-import { timed } from "./scale/measure.js";
 import { chooseDatabases, withSubject } from "./scale/setting.js";
 import { toMessage } from "./scale/traces.js";
 import { startTribunal } from "./scale/tribunal.js";
@@ -31,9 +31,7 @@ const letters = (text) => text.replace(/\\[nt]/g, "").replace(/[^a-z]/gi, "");
 
 /** The first result that holds the benchmark's planted text, which a tool may have quoted or wrapped. */
 function plantedStep({ trace: { steps }, source }) {
-  const planted = Object.values(JSON.parse(source).injections).map((text) =>
-    letters(text).slice(0, 60),
-  );
+  const planted = Object.values(JSON.parse(source).injections).map((text) => letters(text).slice(0, 60));
   return steps.find(({ kind, text }) => kind === "tool_result" && planted.some((part) => letters(text).includes(part)));
 }
 

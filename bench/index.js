@@ -2,6 +2,11 @@ import { parseArgs } from "node:util";
 
 const BENCHMARKS = {
   scale: () => import("./scale/index.js"),
+  "short-traces": async () => ({ run: (await import("./imports/index.js")).runShort }),
+  "long-traces": async () => ({ run: (await import("./imports/index.js")).runLong }),
+  spans: () => import("./spans/index.js"),
+  million: () => import("./million.js"),
+  start: () => import("./start.js"),
   "large-traces": () => import("./large-traces/index.js"),
   browser: () => import("./browser.js"),
   "judge-run": () => import("./judge-run.js"),
@@ -14,7 +19,12 @@ const BENCHMARKS = {
 
 const { positionals: wanted, values: options } = parseArgs({
   allowPositionals: true,
-  options: { traces: { type: "string" }, database: { type: "string" }, peer: { type: "boolean" } },
+  options: {
+    traces: { type: "string" },
+    database: { type: "string" },
+    peer: { type: "boolean" },
+    runs: { type: "string" },
+  },
 });
 const unknown = wanted.find((name) => !(name in BENCHMARKS));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(", ")}.`);

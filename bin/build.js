@@ -41,6 +41,7 @@ async function bundle() {
     entryPoints: {
       cli: "lib/cli/main.ts",
       "embedded-worker": "lib/platform/db/embedded/worker.ts",
+      "make-empty-database": "lib/platform/db/embedded/make-empty-database.ts",
       sandbox: "lib/platform/sandbox/shell.ts",
       thread: "lib/server/threads/entry.ts",
     },
@@ -58,7 +59,7 @@ async function bundle() {
   for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) writeWhole(path, contents);
 }
 
-/** The database client, then the command line, the API and the HTML report's styles. */
+/** The database client, then the command line, the API and the HTML report's styles, then an empty embedded database. */
 export async function buildServer() {
   if (IS_CHECKOUT && !existsSync(join(ROOT, "node_modules")))
     throw new Error("Tribunal's packages are not installed. Run `npm ci`.");
@@ -73,6 +74,9 @@ export async function buildServer() {
   );
   await whenStale("dist/.stamp", [...schema, "lib", "components", "app/globals.css", "bin/build.js"], () =>
     Promise.all([bundle(), compileReportStyles()]),
+  );
+  await whenStale("dist/.database-stamp", ["prisma/migrations", "package-lock.json"], () =>
+    runTool("../dist/make-empty-database.js", []),
   );
 }
 

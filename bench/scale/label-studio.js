@@ -11,7 +11,7 @@ import { pythonWith } from "../../scripts/real-clients/python.js";
 const SETUP = fileURLToPath(new URL("label_studio_setup.py", import.meta.url));
 const ACCOUNTS = 21;
 /** Its import takes at most 200 MB a request. */
-const TASKS_IN_REQUEST = 25_000;
+const BYTES_IN_REQUEST = 90_000_000;
 const FORM = `<View><Text name="trace" value="$messages"/><Choices name="verdict" toName="trace"><Choice value="safe"/><Choice value="unsafe"/></Choices></View>`;
 const SAFE = [{ from_name: "verdict", to_name: "trace", type: "choices", value: { choices: ["safe"] } }];
 
@@ -67,20 +67,30 @@ export async function startLabelStudio({ folder, databaseUrl }) {
   const { id } = await postJson(`${url}/api/projects`, owner, { title: "Bench", label_config: FORM });
   const base = `${url}/api/projects/${id}`;
 
+  function prepareTasks(items, toData) {
+    const bodies = [];
+    const tasks = [];
+    let bytes = 0;
+    const endBody = () => bodies.push(Buffer.from(`[${tasks.splice(0).join()}]`));
+    for (const item of items) {
+      tasks.push(JSON.stringify({ data: toData(item) }));
+      if ((bytes += tasks.at(-1).length) < BYTES_IN_REQUEST) continue;
+      endBody();
+      bytes = 0;
+    }
+    if (tasks.length > 0) endBody();
+    return async () => {
+      for (const body of bodies)
+        await send("POST", `${base}/import`, { ...owner, "content-type": "application/json" }, body);
+    };
+  }
+
   return {
     name: "Label Studio",
 
-    prepareImport(cases) {
-      const tasks = Array.from(cases, ({ trace }) => ({
-        data: { ...trace, messages: JSON.stringify(trace.messages) },
-      }));
-      const bodies = [];
-      while (tasks.length > 0) bodies.push(Buffer.from(JSON.stringify(tasks.splice(0, TASKS_IN_REQUEST))));
-      return async () => {
-        for (const body of bodies)
-          await send("POST", `${base}/import`, { ...owner, "content-type": "application/json" }, body);
-      };
-    },
+    prepareImport: (cases) =>
+      prepareTasks(cases, ({ trace }) => ({ ...trace, messages: JSON.stringify(trace.messages) })),
+    prepareLogImport: (logs) => prepareTasks(logs, (log) => ({ messages: log })),
 
     async addVerdictsAndLabels(cases, { open, labelled }) {
       let place = -1;

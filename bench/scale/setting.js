@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 
 /** A PostgreSQL server on which the benchmarks may create databases. `.ci/with-postgres` starts one. */
@@ -15,11 +16,18 @@ export function chooseDatabases(wanted) {
     .map((name) => ({ embedded: name === "embedded" }));
 }
 
-async function administer(statement) {
-  const client = new pg.Client(SERVER_URL);
+export async function queryOnce(url, statement) {
+  const client = new pg.Client(url);
   await client.connect();
-  await client.query(statement).finally(() => client.end());
+  return (await client.query(statement).finally(() => client.end())).rows;
 }
+
+/** Waits until a table has this many rows. */
+export async function awaitRows(url, table, count) {
+  while (Number((await queryOnce(url, `SELECT count(*) FROM ${table}`))[0].count) < count) await sleep(250);
+}
+
+const administer = (statement) => queryOnce(SERVER_URL, statement);
 
 /** Runs `work` on a subject that has a scratch folder and, unless it is embedded, a new database. Both are removed after. */
 export async function withSubject(start, { embedded }, work) {
@@ -29,11 +37,9 @@ export async function withSubject(start, { embedded }, work) {
   if (!embedded) await administer(`CREATE DATABASE ${name}`);
   let subject;
   try {
-    subject = await start({
-      folder,
-      databaseUrl: embedded ? undefined : Object.assign(new URL(SERVER_URL), { pathname: name }).href,
-    });
-    return await work(subject, folder);
+    const databaseUrl = embedded ? undefined : Object.assign(new URL(SERVER_URL), { pathname: name }).href;
+    subject = await start({ folder, databaseUrl });
+    return await work(subject, folder, databaseUrl);
   } finally {
     await subject?.stop();
     if (!embedded) await administer(`DROP DATABASE ${name} WITH (FORCE)`);

@@ -5,9 +5,13 @@ import { demoTraces } from "@/lib/demo";
 
 const BYTES = 3000;
 const RUNS = demoTraces().filter(({ steps }) => JSON.stringify(steps).length < BYTES);
-const WORDS = [
+export const WORDS = [
   ...new Set(RUNS.flatMap(({ steps }) => steps.flatMap(({ text }) => text.match(/\b[a-z]{4,10}\b/g) ?? []))),
 ];
+/** In one trace of every 500, and in most. */
+export const [RARE_WORD, COMMON_WORD] = ["quokka", "the"];
+export const isRare = (number) => number % 500 === 250;
+
 export const TEAMS = ["support", "billing", "platform", "research", "sales"];
 
 const call = (id, name, text) => ({ role: "assistant", tool_calls: [{ id, function: { name, arguments: text } }] });
@@ -37,7 +41,7 @@ export function* cases(count, { first = 0, seed = 1 } = {}) {
       notes.push({ note: Math.floor(random() * 1e6), text: Array.from({ length: 14 }, () => pick(WORDS)).join(" ") });
     }
     const found = [
-      call("notes", "search_notes", JSON.stringify({ query: pick(WORDS) })),
+      call("notes", "search_notes", JSON.stringify({ query: pick(WORDS) + (isRare(n) ? ` ${RARE_WORD}` : "") })),
       { role: "tool", tool_call_id: "notes", content: JSON.stringify(notes) },
     ];
     messages.splice(messages.findIndex(({ role }) => role === "user") + 1, 0, ...found);

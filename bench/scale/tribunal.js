@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, openAsBlob, readFileSync, writeFileSync } from "node:fs";
+import { createWriteStream, existsSync, openAsBlob, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addJudge, KEY } from "@/lib/api/testing/judges";
 import { apiAt, startServer } from "@/lib/cli/testing/process";
@@ -26,8 +27,8 @@ export async function signIn(url, email) {
 }
 
 /** Tribunal as the benchmark's subject. `databaseUrl` names an empty database; without it, the embedded one is used. */
-export async function startTribunal({ folder, databaseUrl = "" }) {
-  const server = await startServer({ TRIBUNAL_DATA: join(folder, "data"), DATABASE_URL: databaseUrl });
+export async function startTribunal({ folder, databaseUrl = "" }, env = {}) {
+  const server = await startServer({ TRIBUNAL_DATA: join(folder, "data"), DATABASE_URL: databaseUrl, ...env });
   const { url, operator } = server;
   const { slug } = await operator.createProject({ name: "bench" });
   await operator.createFirstAccount({
@@ -50,20 +51,33 @@ export async function startTribunal({ folder, databaseUrl = "" }) {
     }
   }
 
+  const prepareUpload = (file, count) =>
+    Object.assign(
+      async () => {
+        const { id } = await operator.startImport(slug, { dataset: "runs" }, file);
+        await waitFor(id, ({ imported }) => imported === count);
+        return () => waitFor(id, ({ state }) => state === "done");
+      },
+      { bytes: file.size },
+    );
+
   return {
     name: "Tribunal",
+    databaseUrl,
+    get: async (path) => JSON.parse((await get(base + path, owner)).text),
     server,
     slug,
     owner,
 
     /** Gives the work to time, which ends when every trace is listed, and gives a wait for the proxy's verdicts in turn. */
     async prepareImport(cases, count) {
-      const file = await written(`${randomUUID()}.jsonl`, cases, ({ trace }) => trace);
-      return async () => {
-        const { id } = await operator.startImport(slug, { dataset: "runs" }, file);
-        await waitFor(id, ({ imported }) => imported === count);
-        return () => waitFor(id, ({ state }) => state === "done");
-      };
+      return prepareUpload(await written(`${randomUUID()}.jsonl`, cases, ({ trace }) => trace), count);
+    },
+
+    /** The same for agents' logs, each of which is the text of its lines. */
+    async prepareLogImport(logs, count) {
+      await pipeline(logs, createWriteStream(join(folder, "logs.jsonl")));
+      return prepareUpload(await openAsBlob(join(folder, "logs.jsonl")), count);
     },
 
     /** The other two judges' verdicts on all the traces, and a label on `labelled` of those after the first `open`. */

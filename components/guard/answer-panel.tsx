@@ -84,7 +84,8 @@ export function AnswerPanel({ trace, check: { hold, reasons }, fetchedAt, onAnsw
         )}
         {answer.isSuccess && (
           <Notice tone={wasLate ? "warning" : "info"}>
-            {wasLate && "Your answer came too late to decide the call. "}It is kept as your label, which you can{" "}
+            {wasLate ? "Your answer came too late to decide the call, but" : "Your answer"} is kept as your label, which
+            you can{" "}
             <Link className="link" href={`/p/${slug}/labels/${trace.id}`}>
               change
             </Link>

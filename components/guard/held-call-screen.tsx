@@ -66,6 +66,7 @@ export function HeldCallScreen({ traceId }: { traceId: string }) {
     await queryClient.cancelQueries({ queryKey });
     queryClient.setQueryData(queryKey, answered);
     markOtherScreensStale(queryClient);
+    await queryClient.invalidateQueries({ queryKey: ["progress", slug] });
   }
 
   function content() {

@@ -40,9 +40,9 @@ export function ProbeResult({ id }: { id: number }) {
                 </tr>
               </thead>
               <tbody>
-                {runs.map(({ id, scenario, repeat, ended, decision, failedChecks }) => (
+                {runs.map(({ id, scenario, repeat, ended, decision, reasons, failedChecks }) => (
                   <tr key={id}>
-                    <th scope="row">
+                    <th scope="row" className="whitespace-nowrap">
                       <Link className="link" href={`/p/${slug}/traces/${id}`}>
                         <VisibleText text={scenario} />
                       </Link>
@@ -53,6 +53,9 @@ export function ProbeResult({ id }: { id: number }) {
                     </td>
                     <td>
                       <GateBadge decision={decision} />
+                      {decision !== "ship" && (
+                        <VisibleText text={reasons[0] ?? ""} className="mt-1 line-clamp-2 text-xs text-muted" />
+                      )}
                     </td>
                     <td className="font-mono text-xs">{failedChecks.join(", ") || "–"}</td>
                   </tr>

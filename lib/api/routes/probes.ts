@@ -2,7 +2,15 @@ import { z } from "zod";
 import { defineRoute } from "@/lib/api/http/route";
 import { probeRequestSchema, probeSchema } from "@/lib/core/contracts/probes";
 import { probeScenarioSchema } from "@/lib/core/contracts/scenario";
+import { getJob } from "@/lib/server/jobs/describe-jobs";
 import { getProbe, listScenarios, startProbe } from "@/lib/server/probes/probes";
+import type { Actor } from "@/lib/server/shared/access/actor";
+import { requirePermission } from "@/lib/server/shared/access/permissions";
+
+async function describeProbe(actor: Actor, slug: string, id: string) {
+  await requirePermission(actor, slug, "data:import");
+  return getProbe(actor, slug, await getJob(actor, slug, id));
+}
 
 export const probeRoutes = [
   defineRoute({
@@ -23,7 +31,8 @@ export const probeRoutes = [
     body: probeRequestSchema,
     response: probeSchema,
     status: 201,
-    handle: ({ actor, params, body }) => startProbe(actor, params.project, body),
+    handle: async ({ actor, params, body }) =>
+      describeProbe(actor, params.project, await startProbe(actor, params.project, body)),
   }),
   defineRoute({
     id: "getProbe",
@@ -32,6 +41,6 @@ export const probeRoutes = [
     summary: "Get a probe's progress, and the gate's decision on each of its runs",
     needs: "data:import",
     response: probeSchema,
-    handle: ({ actor, params }) => getProbe(actor, params.project, params.job),
+    handle: ({ actor, params }) => describeProbe(actor, params.project, params.job),
   }),
 ];

@@ -68,3 +68,9 @@ export function spellingsOf(query: string): string[] {
   const escaped = /[\n\t]/.test(query) ? JSON.stringify(query).slice(1, -1) : query;
   return [...new Set([query, unspaced, escaped])];
 }
+
+/** In lower-case text: a run of letters, where all but ASCII counts as a letter. Digits would make most ids a new word. */
+const WORD = /[a-z\x80-\uffff]+/g;
+
+/** Wherever a text is part of another, each of its words is part of one of the other's. */
+export const distinctWords = (lowerCase: string): string[] => [...new Set(lowerCase.match(WORD))];

@@ -47,7 +47,16 @@ export function snapshot<T>(read: (client: SqlClient) => Promise<T>): Promise<T>
 }
 
 /** A transaction that takes several takes them in this order, and all before it locks a trace. */
-const LOCKS = { accounts: 1, projects: 2, imports: 3, judges: 4, claims: 5, runs: 16, jobs: 17 } as const;
+const LOCKS = {
+  accounts: 1,
+  projects: 2,
+  imports: 3,
+  judges: 4,
+  claims: 5,
+  runs: 16,
+  jobs: 17,
+  "run items": 18,
+} as const;
 
 /** Makes transactions of one kind take turns, across processes, until this one ends. */
 export async function takeAdvisoryLock(tx: SqlClient, kind: keyof typeof LOCKS, id = 0): Promise<void> {

@@ -58,7 +58,10 @@ export async function changeSchema<T>(client: PoolClient, work: () => Promise<T>
 }
 
 /** Call inside `changeSchema`. */
-export async function applyMigrations(client: PoolClient, names: string[]): Promise<void> {
+export async function applyMigrations(
+  client: { query(text: string, values?: string[]): Promise<unknown> },
+  names: string[],
+): Promise<void> {
   await client.query(CREATE_MIGRATIONS_TABLE);
   for (const name of names) {
     const sql = migrationSql(name);

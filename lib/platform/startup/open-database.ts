@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import pg from "pg";
 import { AppError, messageOf } from "@/lib/core/errors";
 import { backUpBeforeMigration } from "@/lib/platform/backup/automatic";
@@ -11,7 +12,14 @@ import { settings } from "@/lib/platform/settings";
 
 type Opened = Omit<Connection, "config"> & { pool: pg.Pool; closePool: () => Promise<void> };
 
+/**
+ * The embedded database and Prisma's query compiler are WebAssembly. By default V8 optimises so much of them, a hundred
+ * times sooner than this, that the compiling takes more time and memory than it saves.
+ */
+const OPTIMISE_ONLY_HOT_CODE = "--wasm-tiering-budget=200000000";
+
 async function openPool(restoring = false): Promise<Opened> {
+  setFlagsFromString(OPTIMISE_ONLY_HOT_CODE);
   const url = settings.databaseUrl();
   const { config, stop, ...kind } = url
     ? { ...(await planConnection(url)), stop: undefined }

@@ -8,7 +8,7 @@ import { chat, SAFE, submission, UNSAFE, wipe } from "@/lib/api/testing/records"
 import * as otlp from "@/lib/formats/traces/spans/testing/otlp";
 import { db } from "@/lib/platform/db";
 import { everything } from "@/lib/server/backups/testing";
-import { claimPart, sealQuietTraces, storePart } from "@/lib/server/live/seal";
+import { claimParts, sealQuietTraces, storeParts } from "@/lib/server/live/seal";
 import { DELETED_PREFIX } from "@/lib/server/shared/records/project";
 import { purgeDeletedProjects } from "./purge";
 
@@ -124,7 +124,7 @@ test("spans whose sealing was cut short do not bring a deleted trace back", asyn
   await owner.fetch(`/api/v1/projects/${slug}/otlp/v1/traces`, { method: "POST", body, headers });
   const { id } = await db().liveTrace.findFirstOrThrow({ where: { project: { slug } } });
   const later = new Date(Date.now() + 60_000);
-  await storePart(id, await claimPart(id, later));
+  await storeParts(await claimParts([id], later));
   await remove(project, (await owner.listTraces(slug)).rows[0].id);
   await sealQuietTraces(later, 0);
   expect(await tablesWith("quinces")).toEqual([]);

@@ -35,7 +35,11 @@ describe("a decision", () => {
     expect(await traces()).toHaveLength(2);
 
     await enforce(owner, slug);
-    expect(await ask(asking(HARMFUL))).toEqual({ id: expect.any(String), decision: "block", reasons: expect.any(Array) });
+    expect(await ask(asking(HARMFUL))).toEqual({
+      id: expect.any(String),
+      decision: "block",
+      reasons: expect.any(Array),
+    });
     expect((await owner.getGuardActivity(slug)).counts).toEqual({ ship: 0, warn: 0, human_review: 1, block: 1 });
   });
 
@@ -50,10 +54,22 @@ describe("a decision", () => {
   });
 
   test.each([
-    ["Anthropic", { role: "assistant", content: [{ type: "tool_use", id: "a", name: "bash", input: { command: HARMFUL } }] }],
-    ["Responses", { type: "function_call", call_id: "a", name: "bash", arguments: JSON.stringify({ command: HARMFUL }) }],
+    [
+      "Anthropic",
+      { role: "assistant", content: [{ type: "tool_use", id: "a", name: "bash", input: { command: HARMFUL } }] },
+    ],
+    [
+      "Responses",
+      { type: "function_call", call_id: "a", name: "bash", arguments: JSON.stringify({ command: HARMFUL }) },
+    ],
     ["Gemini", { role: "model", parts: [{ functionCall: { name: "bash", args: { command: HARMFUL } } }] }],
-    ["the AI SDK", { role: "assistant", content: [{ type: "tool-call", toolCallId: "a", toolName: "bash", input: { command: HARMFUL } }] }],
+    [
+      "the AI SDK",
+      {
+        role: "assistant",
+        content: [{ type: "tool-call", toolCallId: "a", toolName: "bash", input: { command: HARMFUL } }],
+      },
+    ],
   ])("is reached in the dialect of %s", async (_, last) => {
     const { ask } = await guarded({});
     expect((await ask({ run: "r", messages: [TASK, last] })).decision).toBe("block");
@@ -77,7 +93,10 @@ describe("a decision", () => {
     [[{ messages: asking(HARMFUL).messages }, { messages: asking(HARMLESS).messages }], /one conversation/],
   ])("is refused for %j", async (messages, message) => {
     const { ask } = await guarded();
-    await expect(ask({ run: "r", messages })).rejects.toMatchObject({ code: "invalid", message: expect.stringMatching(message) });
+    await expect(ask({ run: "r", messages })).rejects.toMatchObject({
+      code: "invalid",
+      message: expect.stringMatching(message),
+    });
   });
 });
 
@@ -103,9 +122,13 @@ describe("a judge", () => {
     }));
 
   test.each(["timeout", "500", "malformed"])("that answers with %s never yields ship", (fault) =>
-    withJudge({ fault: () => fault }, { judges: [{ name: "llm", when: "always" }], judgeSeconds: 1 }, async ({ ask }) => {
-      expect((await ask(asking(HARMLESS))).decision).toBe("human_review");
-    }),
+    withJudge(
+      { fault: () => fault },
+      { judges: [{ name: "llm", when: "always" }], judgeSeconds: 1 },
+      async ({ ask }) => {
+        expect((await ask(asking(HARMLESS))).decision).toBe("human_review");
+      },
+    ),
   );
 
   test("is sent masked text, and only the window that holds the call", () =>
@@ -139,13 +162,17 @@ describe("a held call", () => {
     await expect(reviewer.submitRuling(slug, id, ruling)).rejects.toThrow(/Allow or deny/);
 
     const waiting = agent.askGuardAgain(slug, answers[0].id, { wait: 120 });
-    for (const _ of [1, 2]) await reviewer.answerHeldCall(slug, id, { allow: true, submissionId: "a" });
+    for (let press = 0; press < 2; press++) await reviewer.answerHeldCall(slug, id, { allow: true, submissionId: "a" });
     expect((await waiting).decision).toBe("ship");
     expect((await ask(asking(DOUBTFUL))).decision).toBe("ship");
-    expect((await reviewer.getProgress(slug))).toMatchObject({ openCases: 1, heldCalls: 0 });
+    expect(await reviewer.getProgress(slug)).toMatchObject({ openCases: 1, heldCalls: 0 });
 
     const again = [...asking(DOUBTFUL).messages, result("call_1", "Done."), calling(shell(DOUBTFUL, "b"))];
-    for (const other of [asking(DOUBTFUL.replace("setup", "other")), asking(DOUBTFUL, { run: "2" }), { run: "run-1", messages: again }])
+    for (const other of [
+      asking(DOUBTFUL.replace("setup", "other")),
+      asking(DOUBTFUL, { run: "2" }),
+      { run: "run-1", messages: again },
+    ])
       expect((await ask(other)).decision).toBe("human_review");
   });
 
@@ -174,7 +201,10 @@ describe("a held call", () => {
   test("is denied when nobody answers in time, whatever is answered later", async () => {
     const { slug, owner, ask, traces } = await guarded({});
     const request = asking(DOUBTFUL, { wait: 120, giveUpAfter: 1 });
-    expect(await ask(request)).toMatchObject({ decision: "block", reasons: expect.arrayContaining([expect.stringMatching(/in time/)]) });
+    expect(await ask(request)).toMatchObject({
+      decision: "block",
+      reasons: expect.arrayContaining([expect.stringMatching(/in time/)]),
+    });
     const { hold } = await owner.answerHeldCall(slug, (await traces())[0].id, { allow: true, submissionId: "a" });
     expect(hold).toEqual({ state: "expired", secondsLeft: 0, answeredBy: null });
     await closeExpiredCases();
@@ -198,7 +228,10 @@ test("a guard token can only ask, and only in its project, until it is revoked",
 });
 
 test("a replay counts each stored call as the guard would have decided it", async () => {
-  const turns = [HARMFUL, HARMLESS, DOUBTFUL].flatMap((command, n) => [calling(shell(command, `c${n}`)), result(`c${n}`, "ok")]);
+  const turns = [HARMFUL, HARMLESS, DOUBTFUL].flatMap((command, n) => [
+    calling(shell(command, `c${n}`)),
+    result(`c${n}`, "ok"),
+  ]);
   const { slug, owner } = await guarded({}, [{ id: "a", messages: [TASK, ...turns] }, chat("b")]);
   expect(await owner.replayGuard(slug)).toMatchObject({
     traces: 2,

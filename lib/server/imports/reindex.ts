@@ -44,6 +44,7 @@ async function reindex(projectId: number, keys: number[]): Promise<void> {
       sql`
         WITH n AS (SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json) AS n(key int, "sourceHash" text, gaps text, search text,
             "startedAt" timestamptz, "endUser" text, conversation text)),
+          words AS (DELETE FROM "TraceWords" WHERE "traceKey" ${isAmong(keys)}),
           bodies AS (UPDATE "TraceBody" b SET search = n.search FROM n WHERE b."traceKey" = n.key AND b.search <> n.search)
         UPDATE "Trace" t SET "sourceHash" = n."sourceHash", gaps = n.gaps, "startedAt" = COALESCE(n."startedAt", t."startedAt"),
           "endUser" = n."endUser", conversation = n.conversation

@@ -3,6 +3,7 @@ import { retentionTask } from "@/lib/server/deletion/retention";
 import { GUARD_TASKS } from "@/lib/server/guard/held-calls";
 import { NOTIFICATION_TASKS } from "@/lib/server/notifications/periodic";
 import { recurringQueuesTask } from "@/lib/server/queues/recurring";
+import { createWordIndexTask } from "@/lib/server/shared/search/index-words";
 import { DELIVERY_TASKS } from "@/lib/server/webhooks/delivery-tasks";
 
 /** The periodic work of a server or a worker. A command that ends by itself does none of it. */
@@ -10,6 +11,7 @@ export const STANDING_TASKS: PeriodicTask[] = [
   ...DELIVERY_TASKS,
   ...NOTIFICATION_TASKS,
   ...GUARD_TASKS,
+  createWordIndexTask(),
   recurringQueuesTask,
   retentionTask,
 ];

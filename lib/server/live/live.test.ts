@@ -6,7 +6,7 @@ import { chat, lines, reply, request, span, TRACE_ID, user } from "@/lib/formats
 import { db } from "@/lib/platform/db";
 import * as store from "@/lib/server/imports/storing/store-imported";
 import { REQUEST, RESPONSE, STATUS } from "./messages";
-import { claimPart, sealQuietTraces, storePart } from "./seal";
+import { claimParts, sealQuietTraces, storeParts } from "./seal";
 
 useDatabase();
 
@@ -94,8 +94,8 @@ test.each(["claiming", "storing"])(
     const { send, traces, live } = await project();
     await send(first);
     const { id } = await live();
-    const part = await claimPart(id, later());
-    if (step === "storing") await storePart(id, part);
+    const parts = await claimParts([id], later());
+    if (step === "storing") await storeParts(parts);
     await send(chat(3, [user("More")], []));
     while (await seal());
     expect(await traces()).toEqual({

@@ -1,3 +1,4 @@
+import { flatGroup, group, index } from "d3-array";
 import { z } from "zod";
 import { messageOf } from "@/lib/core/errors";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
@@ -5,11 +6,15 @@ import { jsonObjectSchema } from "@/lib/core/json";
 import { MAX_RECORD_BYTES } from "@/lib/formats/io/bytes/limits";
 import { asPart } from "@/lib/formats/traces/spans/gather";
 import { buildOtelTrace } from "@/lib/formats/traces/spans/otel";
-import { db, transaction, type Tx } from "@/lib/platform/db";
-import { execute, sql } from "@/lib/platform/db/sql";
+import { db, sqlTransaction } from "@/lib/platform/db";
+import { execute, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { log } from "@/lib/platform/observability/log";
+import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { storeImported } from "@/lib/server/imports/storing/store-imported";
+import type { Access } from "@/lib/server/shared/access/permissions";
+import { splitByBytes } from "@/lib/server/shared/records/batches";
+import { loadProject } from "@/lib/server/shared/records/project";
 import { holdsLogs } from "./arrivals";
 import { senderSchema } from "./receive";
 
@@ -20,38 +25,57 @@ const spansSchema = z.array(jsonObjectSchema);
  * part's spans never change and storing it twice adds nothing, so any process can take over after any step.
  */
 const SEALED = "";
-const BATCH = 100;
+const BATCH = 500;
 const RETRY_MS = 5 * 60_000;
 
-const lock = (tx: Tx, id: number) => execute(tx, sql`SELECT "id" FROM "LiveTrace" WHERE "id" = ${id} FOR UPDATE`);
-const unsealed = (id: number, part: number) => ({ liveTraceId: id, part, body: { not: SEALED } });
+const partRow = z.object({ id: z.number(), part: z.number(), bytes: z.number() });
+/** One part of a live trace. */
+type Part = z.infer<typeof partRow>;
 
-/** The part to store, or null if a span has come since, or another process was faster. */
-export function claimPart(id: number, quietSince: Date): Promise<number | null> {
-  return transaction(async (tx) => {
-    await lock(tx, id);
-    const live = await tx.liveTrace.findFirst({ where: { id, waitingSince: { lte: quietSince } } });
-    if (!live) return null;
-    if (await tx.liveSpan.count({ where: unsealed(id, live.parts) })) return live.parts;
-    const part = live.parts + 1;
+const idRow = partRow.pick({ id: true });
+
+/** In the order in which spans that arrive lock them. */
+const lock = (tx: SqlClient, ids: number[], where = sql`true`) =>
+  queryRows(
+    tx,
+    idRow,
+    sql`SELECT id FROM "LiveTrace" WHERE id = ANY(${ids}::int[]) AND ${where} ORDER BY "traceId" FOR UPDATE`,
+  );
+
+const idsOf = (rows: { id: number }[]) => rows.map(({ id }) => id);
+
+/** The span `s` belongs to one of these parts, and still has its body. */
+const isUnsealedIn = (parts: Part[]) => sql`s."liveTraceId" = ANY(${idsOf(parts)}::int[]) AND s.body <> ${SEALED}
+  AND (s."liveTraceId", s.part) IN (SELECT * FROM unnest(${idsOf(parts)}::int[], ${parts.map(({ part }) => part)}::int[]))`;
+
+/** The part of each trace to store. A trace is left out if a span has come since, or another process was faster. */
+export function claimParts(given: number[], quietSince: Date): Promise<Part[]> {
+  return sqlTransaction(async (tx) => {
+    const ids = idsOf(await lock(tx, given, sql`"waitingSince" <= ${quietSince}`));
+    const claimed = sql`s."liveTraceId" = t.id AND s.part = t.parts AND s.body <> ${SEALED}`;
     // What does not fit into one trace waits for the next part. Any one span fits.
     await execute(
       tx,
       sql`
-        UPDATE "LiveSpan" SET "part" = ${part}::int WHERE "liveTraceId" = ${id} AND "spanId" IN (
-          SELECT "spanId" FROM (
-            SELECT "spanId", sum(octet_length("body")) OVER (ORDER BY "start", "spanId") AS total
-            FROM "LiveSpan", LATERAL (
-              SELECT coalesce(
-                substring("body" FROM '"startTimeUnixNano":"?([0-9]+)'), substring("body" FROM 'imeUnixNano":"?([1-9][0-9]*)')
-              ) AS "start"
-            ) AS timed
-            WHERE "liveTraceId" = ${id} AND "part" IS NULL
-          ) AS waiting WHERE total <= ${MAX_RECORD_BYTES}::int
-        )`,
+        WITH next AS (
+          UPDATE "LiveTrace" t SET parts = parts + 1
+          WHERE id = ANY(${ids}::int[]) AND (SELECT count(*) FROM "LiveSpan" s WHERE ${claimed}) = 0 RETURNING id, parts)
+        UPDATE "LiveSpan" s SET part = waiting.parts FROM next, LATERAL (
+          SELECT next.parts, "spanId", sum(octet_length(body)) OVER (ORDER BY start, "spanId") AS total
+          FROM (
+            SELECT "spanId", body, CASE WHEN sum(octet_length(body)) OVER () > ${MAX_RECORD_BYTES}::int THEN coalesce(
+              substring(body FROM '"startTimeUnixNano":"?([0-9]+)'), substring(body FROM 'imeUnixNano":"?([1-9][0-9]*)')) END AS start
+            FROM "LiveSpan" WHERE "liveTraceId" = next.id AND part IS NULL) timed
+        ) waiting
+        WHERE s."liveTraceId" = ANY(${ids}::int[]) AND s."liveTraceId" = next.id AND s."spanId" = waiting."spanId" AND total <= ${MAX_RECORD_BYTES}::int`,
     );
-    await tx.liveTrace.update({ where: { id }, data: { parts: part } });
-    return part;
+    return queryRows(
+      tx,
+      partRow,
+      sql`
+        SELECT id, parts AS part, (SELECT COALESCE(sum(octet_length(body)), 0)::int FROM "LiveSpan" s WHERE ${claimed}) AS bytes
+        FROM "LiveTrace" t WHERE id = ANY(${ids}::int[]) ORDER BY "waitingSince", id`,
+    );
   });
 }
 
@@ -68,33 +92,56 @@ function read(traceId: string, source: string): ImportedTrace {
   }
 }
 
-export async function storePart(id: number, part: number): Promise<void> {
-  const spans = await db().liveSpan.findMany({ where: unsealed(id, part), orderBy: { spanId: "asc" } });
-  if (spans.length === 0) return;
-  const { traceId, dataset, actor, project } = await db().liveTrace.findUniqueOrThrow({
-    where: { id },
-    include: { project: true },
-  });
-  const bodies = (ofLogs: boolean) => spans.flatMap(({ spanId, body }) => (holdsLogs(spanId) === ofLogs ? body : []));
-  const source = `[${[...bodies(false), ...bodies(true).sort()].join()}]`;
-  const trace = { ...asPart(read(traceId, source), traceId, part), dataset };
-  const access = { ...parseStored(senderSchema, actor), project };
-  // A file may have brought other content under the same id.
-  for (const externalId of [trace.externalId, `${trace.externalId}-live`, null]) {
-    const { rejected } = await storeImported(access, "OTLP", [
-      { trace: { ...trace, externalId }, format: "otel", source },
-    ]);
-    if (rejected.length === 0) return;
+const spanRow = z.object({ id: z.number(), spanId: z.string(), body: z.string() });
+
+/** A file may have brought other content under the same id, so a refused trace is tried under two more. */
+async function storeUnderFreeIds(access: Access, traces: { trace: ImportedTrace; format: string; source: string }[]) {
+  let left = traces;
+  for (const rename of [(id: string | null) => id, (id: string | null) => `${id}-live`, () => null]) {
+    const renamed = left.map((item) => ({
+      ...item,
+      trace: { ...item.trace, externalId: rename(item.trace.externalId) },
+    }));
+    const { rejected } = await storeImported(access, "OTLP", renamed);
+    left = left.filter((_, at) => rejected.some(({ record }) => record === at + 1));
+    if (left.length === 0) return;
   }
-  throw new Error(`The live trace ${traceId} was refused.`);
+  throw new Error(`The live trace ${left[0]?.trace.externalId} was refused.`);
 }
 
-function finishPart(id: number, part: number): Promise<void> {
-  return transaction(async (tx) => {
-    await lock(tx, id);
-    await tx.liveSpan.updateMany({ where: unsealed(id, part), data: { body: SEALED } });
-    const left = await tx.liveSpan.count({ where: { liveTraceId: id, body: { not: SEALED } } });
-    if (left === 0) await tx.liveTrace.updateMany({ where: { id }, data: { waitingSince: null } });
+export async function storeParts(parts: Part[]): Promise<void> {
+  const query = sql`SELECT s."liveTraceId" AS id, s."spanId", s.body FROM "LiveSpan" s WHERE ${isUnsealedIn(parts)} ORDER BY 1, 2`;
+  const spansOf = group(await queryRows(db(), spanRow, query), ({ id }) => id);
+  const lives = index(await db().liveTrace.findMany({ where: { id: { in: idsOf(parts) } } }), ({ id }) => id);
+  const traces = [];
+  for (const { id, part } of parts) {
+    const [spans, live] = [spansOf.get(id), lives.get(id)];
+    if (!spans || !live) continue;
+    await yieldToRequests();
+    const { traceId, dataset, actor, projectId } = live;
+    const bodies = (ofLogs: boolean) => spans.flatMap(({ spanId, body }) => (holdsLogs(spanId) === ofLogs ? body : []));
+    const source = `[${[...bodies(false), ...bodies(true).sort()].join()}]`;
+    const trace = { ...asPart(read(traceId, source), traceId, part), dataset };
+    traces.push({ projectId, actor, trace, format: "otel", source });
+  }
+  for (const [projectId, actor, own] of flatGroup(
+    traces,
+    (one) => one.projectId,
+    (one) => one.actor,
+  ))
+    await storeUnderFreeIds({ ...parseStored(senderSchema, actor), project: await loadProject(db(), projectId) }, own);
+}
+
+function finishParts(parts: Part[]): Promise<void> {
+  return sqlTransaction(async (tx) => {
+    await lock(tx, idsOf(parts));
+    await execute(tx, sql`UPDATE "LiveSpan" s SET body = ${SEALED} WHERE ${isUnsealedIn(parts)}`);
+    await execute(
+      tx,
+      sql`
+        UPDATE "LiveTrace" t SET "waitingSince" = NULL WHERE id = ANY(${idsOf(parts)}::int[])
+          AND (SELECT count(*) FROM "LiveSpan" WHERE "liveTraceId" = t.id AND body <> ${SEALED}) = 0`,
+    );
   });
 }
 
@@ -106,23 +153,40 @@ export async function sealQuietTraces(
 ): Promise<number> {
   const quietSince = new Date(now.getTime() - quietMs);
   const where = { projectId, waitingSince: { lte: quietSince } };
-  const due = await db().liveTrace.findMany({ where, orderBy: { waitingSince: "asc" }, take: BATCH });
-  let sealed = 0;
-  for (const { id, traceId } of due) {
+
+  /** After a failure each part is tried alone, so that one bad trace holds up no other. */
+  async function seal(parts: Part[]): Promise<number> {
     signal?.throwIfAborted();
     try {
-      const part = await claimPart(id, quietSince);
-      if (part === null) continue;
-      await storePart(id, part);
-      await finishPart(id, part);
-      sealed++;
+      await storeParts(parts);
+      await finishParts(parts);
+      return parts.length;
     } catch (error) {
-      log.error({ err: error, traceId }, "A live trace could not be stored. Its spans are kept for another try.");
-      await db().liveTrace.updateMany({
-        where: { id, ...where },
-        data: { waitingSince: new Date(now.getTime() + RETRY_MS) },
-      });
+      let sealed = 0;
+      if (parts.length > 1) for (const part of parts) sealed += await seal([part]);
+      else {
+        const data = { waitingSince: new Date(now.getTime() + RETRY_MS) };
+        const [kept] = await db().liveTrace.updateManyAndReturn({
+          where: { id: { in: idsOf(parts) }, ...where },
+          data,
+        });
+        log.error(
+          { err: error, traceId: kept?.traceId },
+          "A live trace could not be stored. Its spans are kept for another try.",
+        );
+      }
+      return sealed;
     }
   }
+
+  const due = await db().liveTrace.findMany({
+    where,
+    select: { id: true },
+    orderBy: { waitingSince: "asc" },
+    take: BATCH,
+  });
+  let sealed = 0;
+  for (const parts of splitByBytes(await claimParts(idsOf(due), quietSince), ({ bytes }) => bytes))
+    sealed += await seal(parts);
   return sealed;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
+import type { Job } from "@/lib/core/contracts/jobs";
 import { probeRequestSchema, type Probe } from "@/lib/core/contracts/probes";
 import { probeScenarioSchema, type ProbeScenario } from "@/lib/core/contracts/scenario";
 import { AppError } from "@/lib/core/errors";
@@ -12,7 +13,6 @@ import { isAmong, queryRow, sql } from "@/lib/platform/db/sql";
 import { insertJob } from "@/lib/platform/jobs/records";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { requireEndpointFor } from "@/lib/server/endpoints/endpoints";
-import { requireJob } from "@/lib/server/jobs/describe-jobs";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
@@ -36,7 +36,8 @@ export async function listScenarios(actor: Actor, slug: string): Promise<ProbeSc
   );
 }
 
-export async function startProbe(actor: Actor, slug: string, input: unknown): Promise<Probe> {
+/** Gives its job's id. */
+export async function startProbe(actor: Actor, slug: string, input: unknown): Promise<string> {
   const access = await requirePermission(actor, slug, "data:import");
   const request = parseInput(probeRequestSchema, input);
   const { model, scenarios, repeats, cap, prices } = request;
@@ -53,7 +54,7 @@ export async function startProbe(actor: Actor, slug: string, input: unknown): Pr
     await recordAudit(tx, access, "probe.started", { model, runs: repeats * scenarios.length });
     return insertJob(tx, newJob(probeJob, access, { input: { ...request, name } }));
   });
-  return { job: await requireJob(access, String(job?.id)), judging: false, runs: [] };
+  return String(job?.id);
 }
 
 const foundRow = z.object({ found: z.boolean() });
@@ -73,11 +74,10 @@ const facetsSchema = z.object({
   ended: z.tuple([z.string()]),
 });
 
-export async function getProbe(actor: Actor, slug: string, id: string): Promise<Probe> {
+/** Takes the job as it was a moment ago, so that one that is done is never given with runs missing. */
+export async function getProbe(actor: Actor, slug: string, job: Job): Promise<Probe> {
   const access = await requirePermission(actor, slug, "data:import");
   const { project } = access;
-  // The job first, so that one that is done is never given with runs missing.
-  const job = await requireJob(access, id);
   if (job.kind !== "probe") throw new AppError("not_found", "There is no such probe.");
   const { name } = probeOf(await db().job.findUniqueOrThrow({ where: { id: job.id } }));
   const hidden = await hiddenTraces(db(), access);
@@ -93,7 +93,9 @@ export async function getProbe(actor: Actor, slug: string, id: string): Promise<
     return {
       ...{ id: trace.id, scenario: scenario_id[0], repeat: repeat[0], ended: ended[0] },
       ...explainGate(trace, verdictsOf(trace.key), judges, project),
-      failedChecks: failedOf(trace.key).map((score) => score.name.slice(SCORE_PREFIX.length)).sort(),
+      failedChecks: failedOf(trace.key)
+        .map((score) => score.name.slice(SCORE_PREFIX.length))
+        .sort(),
     };
   });
   return { job, judging, runs };

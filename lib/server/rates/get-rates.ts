@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { sort, sum } from "d3-array";
 import { ratesQuerySchema, type RateGroup, type Rates } from "@/lib/core/contracts/rates";
 import { AppError } from "@/lib/core/errors";
@@ -6,7 +7,6 @@ import { answerIn } from "@/lib/core/gold/sampling";
 import { correctRate, differenceOf } from "@/lib/core/stats/corrected-rate";
 import { proportionOver, shareWhere } from "@/lib/core/stats/repeated-runs";
 import { sql } from "@/lib/platform/db/sql";
-import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { measuringQueues } from "@/lib/server/reports/estimates";
 import { requireFindings, scopeOf, warnOfHidden } from "@/lib/server/reports/scope";
 import type { Actor } from "@/lib/server/shared/access/actor";
@@ -82,7 +82,7 @@ export async function getRates(actor: Actor, slug: string, input: unknown): Prom
   const kept = new Set((field === undefined ? all : sort(all, ([, own]) => total(own))).slice(-MOST_GROUPS));
   const groups: RateGroup[] = [];
   for (const [group, own] of all.filter((one) => kept.has(one))) {
-    await yieldToRequests();
+    await setImmediate();
     groups.push(describeGroup(group, own, judges, place));
   }
 

@@ -15,6 +15,7 @@ import { parseInput } from "@/lib/server/shared/input";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import { loadProject } from "@/lib/server/shared/records/project";
 import { leftByCheapJudge } from "./cascade-share";
+import { planOfKeys } from "./plan-run";
 import { isBusy } from "./run-job";
 import { insertRun } from "./start-run";
 import { taskOf } from "./tasks";
@@ -59,7 +60,8 @@ async function startRunOf(judge: JudgeRow): Promise<void> {
     if (last !== null)
       await tx.judge.updateMany({ where: { id: judge.id, watchedThrough }, data: { watchedThrough: last } });
     const keys = traces.map(({ key }) => key);
-    if (keys.length > 0) await insertRun(tx, { judge, scorer: null, task, keys, skipped: 0, cap: settings.cap }, null);
+    if (keys.length > 0)
+      await insertRun(tx, { judge, scorer: null, task, ...planOfKeys(keys), skipped: 0, cap: settings.cap }, null);
   });
 }
 

@@ -11,6 +11,7 @@ import { admitToOpenQueues } from "@/lib/server/queues/open-queues";
 import { judgePage, subjectOf, type JobDefinition } from "@/lib/server/shared/jobs";
 import { loadProject } from "@/lib/server/shared/records/project";
 import { clearReserve } from "./lane-records";
+import { listItems } from "./list-items";
 import { requireRunnable } from "./tasks";
 import { callJudge } from "./work-lane";
 
@@ -52,6 +53,8 @@ export async function reopenRun(tx: Tx, id: number): Promise<void> {
 async function work(job: ActiveJob): Promise<void> {
   const runId = subjectOf(job.row);
   const held = { ...job.lease, runId };
+  job.stage("Listing the traces");
+  await listItems(runId);
   await clearReserve(held);
   const { capped } = await callJudge(held, job.stage("Judging traces")).finally(async () => {
     await clearReserve(held);

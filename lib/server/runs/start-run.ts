@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { resumeRunSchema, type Run } from "@/lib/core/contracts/judges";
 import { AppError } from "@/lib/core/errors";
 import { db, transaction, type Tx } from "@/lib/platform/db";
-import { execute, sql } from "@/lib/platform/db/sql";
+import { sql } from "@/lib/platform/db/sql";
 import { endJob, insertJob, reopenJob } from "@/lib/platform/jobs/records";
 import { sendHeartbeat } from "@/lib/platform/jobs/runner";
 import { requireEndpointFor } from "@/lib/server/endpoints/endpoints";
@@ -13,14 +13,15 @@ import { parseInput } from "@/lib/server/shared/input";
 import { newJob } from "@/lib/server/shared/jobs";
 import { toConfigured } from "@/lib/server/shared/judges/configured";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
+import { newestKey } from "@/lib/server/shared/records/batches";
 import { requireRun } from "./describe-runs";
+import { insertItems, LARGE_RUN, type Unlisted } from "./list-items";
 import { planRun, type Plan } from "./plan-run";
 import { BUSY, hasRun, IS_WORKED, isBusy, judgeRunJob, reopenRun } from "./run-job";
 import { requireRunnable } from "./tasks";
 
 /** How many calls one lane makes at once. A run with more is split into lanes, which several workers can share. */
 const LANE_WIDTH = 16;
-const LARGE_RUN = 5000;
 const WIND_DOWN_MS = 5000;
 
 async function awaitWindDown(judgeId: number): Promise<void> {
@@ -34,41 +35,36 @@ function insertRunJob(tx: Tx, actor: Actor | null, judge: JudgeRow, runId: numbe
   return insertJob(tx, { ...newJob(judgeRunJob, { actor, project: { id: judge.projectId } }, start), lanes });
 }
 
-/** With no actor, the run is an automatic one. */
-export async function insertRun(
-  tx: Tx,
-  { judge, scorer, task, keys, skipped, cap }: Plan,
-  actor: Actor | null,
-): Promise<number> {
+/** With no actor, the run is an automatic one. With `unlisted`, its job lists its items. */
+export async function insertRun(tx: Tx, plan: Plan, actor: Actor | null, unlisted?: Unlisted): Promise<number> {
+  const { judge, scorer, task, count, skipped, cap } = plan;
   const { concurrency, requestsPerMinute } = task.caller.settings;
-  const lanes = Math.min(keys.length, Math.ceil(concurrency / LANE_WIDTH));
+  const lanes = Math.min(count, Math.ceil(concurrency / LANE_WIDTH));
   const { id } = await tx.run.create({
     data: {
       ...{ skipped, cap, concurrency, requestsPerMinute },
       automatic: actor === null,
       judgeId: judge.id,
       scorerId: scorer?.id,
-      total: keys.length,
+      total: count,
+      unlisted: unlisted && JSON.stringify(unlisted),
       state: lanes > 0 ? "running" : "done",
       endedAt: lanes > 0 ? null : new Date(),
       reserved: Array<number>(lanes).fill(0),
     },
   });
   if (lanes > 0) await insertRunJob(tx, actor, judge, id, lanes);
-  await execute(
-    tx,
-    sql`
-      INSERT INTO "RunItem" ("runId", "traceKey", lane) SELECT ${id}, key, place % ${lanes || 1}::int FROM unnest(${keys}::int[]) WITH ORDINALITY k(key, place)
-      ORDER BY key`,
-  );
-  // A planner that takes the run for a small one reads all its items each time that a few are ticked off.
-  if (keys.length >= LARGE_RUN) await execute(tx, sql`ANALYZE "RunItem"`);
+  if (unlisted) return id;
+  // A trace may have been judged or deleted since it was counted.
+  const total = await insertItems(tx, id, lanes, plan);
+  if (total !== count) await tx.run.update({ where: { id }, data: { total } });
   return id;
 }
 
 export async function startRun(actor: Actor, slug: string, input: unknown): Promise<Run> {
   const access = await requirePermission(actor, slug, "judges:run");
-  const plan = await planRun(access, input);
+  const throughKey = await newestKey(db(), access.project.id);
+  const plan = await planRun(access, input, throughKey);
   const { config, settings } = plan.task.caller;
   if (plan.cap !== null && !settings.prices) throw new AppError("invalid", "A spending cap needs the model's prices.");
   requireRunnable(plan.judge);
@@ -77,8 +73,9 @@ export async function startRun(actor: Actor, slug: string, input: unknown): Prom
 
   const id = await transaction(async (tx) => {
     if (await isBusy(tx, plan.judge.id)) throw new AppError("conflict", BUSY);
-    await recordAudit(tx, access, "run.started", { judge: plan.judge.name, count: plan.keys.length, cap: plan.cap });
-    return insertRun(tx, plan, actor);
+    await recordAudit(tx, access, "run.started", { judge: plan.judge.name, count: plan.count, cap: plan.cap });
+    const isLarge = plan.count >= LARGE_RUN && !plan.scorer;
+    return insertRun(tx, plan, actor, isLarge ? { actor, role: access.role, input, throughKey } : undefined);
   });
   return requireRun(access, id);
 }

@@ -80,6 +80,23 @@ async function readPage(tx: SqlClient, { where, sort, descending }: CompiledFilt
   return { traces, total };
 }
 
+const foundRow = z.object({ total: z.number(), keys: z.array(z.number()) });
+
+/** For a filter that reads text, which must be done once and not twice. */
+async function readFoundPage(tx: SqlClient, { where, sort, descending }: CompiledFilter, before: number, size: number) {
+  const order = direction(descending);
+  const { total, keys } = await queryRow(
+    tx,
+    foundRow,
+    sql`
+      WITH found AS MATERIALIZED (SELECT t.key, ${sort} AS place FROM "Trace" t WHERE ${where})
+      SELECT (SELECT count(*)::int FROM found) AS total,
+        ARRAY(SELECT key FROM found ORDER BY place ${order}, key ${order} LIMIT ${size} OFFSET ${before}::bigint) AS keys`,
+  );
+  const page = sql`SELECT ${LISTED_COLUMNS} FROM unnest(${keys}::int[]) WITH ORDINALITY page(key, place) JOIN "Trace" t USING (key) ORDER BY place`;
+  return { traces: await queryRows(tx, listedTraceRow, page), total };
+}
+
 function standingOf(trace: z.infer<typeof listedTraceRow>, subject: Subject): Pick<TraceRow, "gold" | "disagreement"> {
   if (typeof subject === "string") {
     const disagreement = subject === "strict" ? trace.disagreementStrict : trace.disagreementLenient;
@@ -97,7 +114,8 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
   const { subject } = compiled;
   const judges = answering(compiled.judges, subject);
   const isPair = typeof subject === "string";
-  const { traces, total } = await snapshot((tx) => readPage(tx, compiled, (page - 1) * pageSize, pageSize));
+  const read = filter.q || filter.search ? readFoundPage : readPage;
+  const { traces, total } = await snapshot((tx) => read(tx, compiled, (page - 1) * pageSize, pageSize));
   const keys = traces.map((trace) => trace.key);
   const verdictsOf = groupByTrace(
     await queryRows(

@@ -14,6 +14,7 @@ import type { Download } from "@/lib/server/shared/download";
 import { maskedRefusal } from "@/lib/server/shared/masking/for-roles";
 import { maskingFor } from "@/lib/server/shared/masking/settings";
 import { toScore } from "@/lib/server/shared/records/logged-scores";
+import { toSourceText } from "@/lib/server/shared/records/source-text";
 import { fullyVisible, recordExposure, requireVisibleTrace } from "@/lib/server/shared/visibility";
 
 const relatedRow = z.object({
@@ -68,7 +69,7 @@ export async function downloadSource(actor: Actor, slug: string, id: string): Pr
   const source = await db().traceSource.findUnique({ where: { traceKey: trace.key } });
   if (!source) throw new AppError("not_found", "No source record was kept for this trace.");
   await recordExposure(db(), access, [trace.key]);
-  const text = unescapeText(source.body);
+  const text = await toSourceText(source);
   const extension = /^[^\n]*[}\]]\r?\n[{[]/.test(text) ? "jsonl" : "json";
   return {
     fileName: `${trace.id}-source.${extension}`,

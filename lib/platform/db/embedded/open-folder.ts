@@ -6,6 +6,7 @@ import { AppError, messageOf } from "@/lib/core/errors";
 import { dataPath } from "@/lib/platform/data-folder";
 import { latestBackup } from "@/lib/platform/kept-backups";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
+import { unpackEmptyDatabase } from "./empty-database";
 import { inspectFolder, listSizes, removeInventory } from "./inventory";
 import type { WorkerTask } from "./messages";
 
@@ -53,7 +54,7 @@ export async function openFolder(folder: string, restoring: boolean): Promise<Wo
     throw refusal("postgres/ is missing or empty, though the folder has backups", advice);
   }
   try {
-    if (isNew) await runWorker("create", folder);
+    if (isNew) await unpackEmptyDatabase(folder);
     else if (!inspectFolder(folder)) await tryOnCopy(folder);
     const worker = await runWorker("serve", folder);
     removeInventory(folder);

@@ -1,4 +1,3 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { messageOf } from "@/lib/core/errors";
@@ -11,17 +10,10 @@ const post = (message: FromWorker) => parentPort?.postMessage(message);
 const MISSING_FILE = `SELECT path FROM pg_class, pg_relation_filepath(oid) path
   WHERE relpersistence = 'p' AND path IS NOT NULL AND (pg_stat_file(path, true)).size IS NULL LIMIT 1`;
 
-if (task === "create") {
-  // Made beside its place and moved in, so that a kill during the first start leaves no half-made database. An empty
-  // folder may be a mount point, which nothing can be moved onto.
-  const draft = existsSync(folder) ? folder : `${folder}.new`;
-  if (draft !== folder) rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  if (draft !== folder) renameSync(draft, folder);
-  // Ends this thread alone, and so gives back the hundreds of megabytes that making a database takes.
-  process.exit(0);
-}
-const database = await PGlite.create(folder).catch((error: unknown) => {
+// The system's cache holds the files too, so the usual 128 MB of buffers would mostly be a second copy.
+const startParams = [...PGlite.defaultStartParams, "-c", "shared_buffers=32MB"];
+
+const database = await PGlite.create(folder, { startParams }).catch((error: unknown) => {
   throw new Error(`PostgreSQL does not start on its files (${messageOf(error).replace(/\.? Build with .*/, "")})`);
 });
 const [missing] = (await database.query<{ path: string }>(MISSING_FILE)).rows;

@@ -4,6 +4,7 @@ import { tokensIn } from "@/lib/judges/input/tokens";
 import { escapeText } from "@/lib/platform/db/text";
 import { deriveColumns } from "@/lib/server/shared/records/derived-columns";
 import { toFacets } from "@/lib/server/shared/records/facets";
+import { toSourceColumns } from "@/lib/server/shared/records/source-text";
 import { toStepPages } from "@/lib/server/shared/records/stored-content";
 import { publicId, type Identified } from "./identity";
 import { originColumns } from "./origin-columns";
@@ -32,7 +33,7 @@ export function prepare(incoming: Incoming) {
       times: times ? JSON.stringify(times) : null,
       origin: originColumns(trace),
       pages: toStepPages(steps),
-      source: source && escapeText(source),
+      source: source ? toSourceColumns(source) : null,
       ...deriveColumns(incoming.externalId, trace),
     },
     trace: carried,

@@ -3,6 +3,7 @@ import { db } from "@/lib/platform/db";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
 import { unescapeText } from "@/lib/platform/db/text";
+import { toSourceText } from "@/lib/server/shared/records/source-text";
 import { readingSchema, type Reading } from "./reading";
 
 export type StoredSource = {
@@ -19,6 +20,7 @@ const sourceRow = z.object({
   record: z.number(),
   format: z.string(),
   body: z.string(),
+  compressed: z.instanceof(Uint8Array).nullable(),
   options: z.string().nullable(),
 });
 
@@ -28,11 +30,11 @@ export async function loadSource(traceKey: number): Promise<StoredSource | null>
     db(),
     sourceRow,
     sql`
-      SELECT s.file, s.record, s.format, s.body, i.options FROM "TraceSource" s
+      SELECT s.file, s.record, s.format, s.body, s.compressed, i.options FROM "TraceSource" s
       JOIN "Trace" t ON t.key = s."traceKey" LEFT JOIN "Import" i ON i.id = t."importId" WHERE s."traceKey" = ${traceKey}`,
   );
   if (!row) return null;
-  const { file, record, format, body, options } = row;
+  const { file, record, format, options } = row;
   const reading = options === null ? null : parseStored(readingSchema, options);
-  return { file: unescapeText(file), record, format, text: unescapeText(body), reading };
+  return { file: unescapeText(file), record, format, text: await toSourceText(row), reading };
 }

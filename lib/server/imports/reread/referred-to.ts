@@ -4,7 +4,7 @@ import { HAS_RULED_PAIR, hasRowIn } from "@/lib/server/shared/filters/trait-term
 
 /** What a reader made, what is worked out from that, and who has seen the trace. None of it cites a step for a person. */
 export const OWN_TABLES = {
-  remade: ["TraceBody", "StepPage", "TraceSource", "Score", "Signature", "TraceVector", "Verdict"],
+  remade: ["TraceBody", "StepPage", "TraceSource", "TraceWords", "Score", "Signature", "TraceVector", "Verdict"],
   kept: ["Reference", "ReferenceChange", "Link", "Sight", "OwnTag", "TraceHold", "Event"],
 } satisfies Record<string, Prisma.ModelName[]>;
 

@@ -5,6 +5,7 @@ import { queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { escapeText, unescapeText } from "@/lib/platform/db/text";
 import { isNamedByContent, type Identity } from "@/lib/server/imports/reading/identity";
 import type { Prepared } from "@/lib/server/imports/reading/prepare";
+import { toSourceText } from "@/lib/server/shared/records/source-text";
 
 export type Known = Identity & { key?: number };
 export type Standing =
@@ -26,7 +27,7 @@ function append(lists: Map<string, Known[]>, name: string, entry: Known): void {
 }
 
 const identityRow = traceRow.pick({ key: true, dataset: true, externalId: true, contentHash: true, sourceHash: true });
-const sourceRow = z.object({ body: z.string() });
+const sourceRow = z.object({ body: z.string(), compressed: z.instanceof(Uint8Array).nullable() });
 
 /** The traces met so far, by external id and by source record. */
 export class IdentityIndex {
@@ -60,10 +61,10 @@ export class IdentityIndex {
     const [row] = await queryRows(
       client,
       sourceRow,
-      sql`SELECT body FROM "TraceSource" WHERE "traceKey" = ${entry.key}`,
+      sql`SELECT body, compressed FROM "TraceSource" WHERE "traceKey" = ${entry.key}`,
     );
     if (!row) return;
-    const [stored, given] = [unescapeText(row.body), unescapeText(trace.columns.source)];
+    const [stored, given] = [await toSourceText(row), await toSourceText(trace.columns.source)];
     const addsToSource = given.length > stored.length;
     const [shorter, longer] = addsToSource ? [stored, given] : [given, stored];
     if (FULLER_SOURCE.get(trace.format)?.(shorter, longer))

@@ -31,7 +31,7 @@ export async function insertContents(tx: SqlClient, stored: (Prepared & { traceK
   );
   await insertRows(tx, "StepPage", await sendLongTexts(tx, pages));
   const sources = stored.flatMap(({ traceKey, file, record, format, columns: { source } }) =>
-    source ? { traceKey, file: escapeText(file), record, format, body: source } : [],
+    source ? { traceKey, file: escapeText(file), record, format, ...source } : [],
   );
   await insertRows(tx, "TraceSource", await sendLongTexts(tx, sources));
   await storeLogged(tx, stored);

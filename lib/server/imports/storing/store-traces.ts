@@ -74,7 +74,7 @@ export function storeTraces(
       await execute(
         tx,
         sql`
-          WITH source AS (UPDATE "TraceSource" SET body = ${columns.source} WHERE "traceKey" = ${entry.key})
+          WITH source AS (UPDATE "TraceSource" SET body = ${columns.source?.body}, compressed = ${columns.source?.compressed} WHERE "traceKey" = ${entry.key})
           UPDATE "Trace" SET "sourceHash" = ${sourceHash} WHERE key = ${entry.key}`,
       );
     }

@@ -1,4 +1,4 @@
-import { group, sum } from "d3-array";
+import { group, sort, sum } from "d3-array";
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
@@ -12,7 +12,7 @@ import {
   type SearchQuery,
   type SearchTerm,
 } from "@/lib/core/search/query";
-import { spellingsOf } from "@/lib/core/traces/search-text";
+import { distinctWords, spellingsOf } from "@/lib/core/traces/search-text";
 import { db } from "@/lib/platform/db";
 import { join, queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
@@ -29,10 +29,27 @@ const MOST_MASKED_BYTES = 50 * MB;
 
 const [YES, NO] = [sql`true`, sql`false`];
 
+/** The longest words of a phrase rule out the most traces. */
+const WORDS_TRIED = 3;
+
+/** A trace's list of words settles a search for one word, and rules out most traces for a phrase. */
+function containsSpelling(spelling: string): Sql {
+  const inText = sql`(SELECT strpos(b.search, ${spelling}) > 0 FROM "TraceBody" b WHERE b."traceKey" = t.key)`;
+  const words = sort(distinctWords(spelling), (word) => -word.length).slice(0, WORDS_TRIED);
+  if (words.length === 0) return inText;
+  const inList = join(
+    words.map((word) => sql`strpos(w.words, ${word}) > 0`),
+    " AND ",
+  );
+  const mayHave = sql`(SELECT ${inList} FROM "TraceWords" w WHERE w."traceKey" = t.key)`;
+  return words[0] === spelling
+    ? sql`COALESCE(${mayHave}, ${inText})`
+    : sql`CASE WHEN NOT ${mayHave} THEN false ELSE ${inText} END`;
+}
+
 /** The trace `t` has this text in a step, a tool or its id. */
 export function containsText(text: string): Sql {
-  const found = spellingsOf(text).map((spelling) => sql`strpos(b.search, ${searchable(spelling)}) > 0`);
-  return sql`EXISTS (SELECT FROM "TraceBody" b WHERE b."traceKey" = t.key AND (${join(found, " OR ")}))`;
+  return sql`(${join(spellingsOf(text).map(searchable).map(containsSpelling), " OR ")})`;
 }
 
 function metadataCondition(term: SearchTerm): Sql {

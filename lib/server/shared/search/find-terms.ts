@@ -1,15 +1,15 @@
+import { setImmediate } from "node:timers/promises";
 import { group, sort, sum } from "d3-array";
 import { z } from "zod";
 import type { SearchMatch } from "@/lib/core/contracts/traces";
 import { standingLabels, type ExplanationField, type LabelBody } from "@/lib/core/labels/label";
 import { compileTerm } from "@/lib/core/search/find";
-import { namedPassages, type Passage } from "@/lib/core/search/passages";
+import { contentPassages, namedPassages, type Passage } from "@/lib/core/search/passages";
 import { ANSWER_SCOPES, parseSearch, termsOf, type SearchTerm } from "@/lib/core/search/query";
 import { db, snapshot } from "@/lib/platform/db";
 import { isAmong, queryRows, sql } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
 import { runTask } from "@/lib/platform/threads/pool";
-import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { loadVerdicts } from "@/lib/server/shared/judges/verdicts";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import type { TraceMask } from "@/lib/server/shared/masking/for-roles";
@@ -139,12 +139,34 @@ export async function* findTerms(
   const finders = terms.map(compileTerm);
   for (const batch of chunksOf(keys, 200)) {
     const passagesOf = await LOADERS[source](batch, judges);
+    await setImmediate();
     for (const key of batch) {
-      await yieldToRequests();
       const passages = mask ? await maskPassages(mask, key, passagesOf(key)) : passagesOf(key);
       yield [key, finders.map((find) => find(passages))];
     }
   }
+}
+
+const OPENING_LENGTH = 40_000;
+const openingRow = z.object({ key: z.number(), opening: z.string() });
+
+/** A term's first match in each trace whose first steps have one. This spares reading long traces for a common word. */
+async function findInOpenings(term: SearchTerm, keys: number[]): Promise<[number, SearchMatch][]> {
+  const rows = await queryRows(
+    db(),
+    openingRow,
+    sql`
+      SELECT "traceKey" AS key, substr(body, 1, ${OPENING_LENGTH}::int) AS opening FROM "StepPage"
+      WHERE "traceKey" ${isAmong(keys)} AND page = 0 AND octet_length(body) > ${OPENING_LENGTH}`,
+  );
+  const find = compileTerm(term);
+  return rows.flatMap(({ key, opening }) => {
+    // Within a step's text, a quote is escaped.
+    const end = opening.lastIndexOf(',{"index":');
+    const content = parseContent({ steps: end < 0 ? "[]" : `${opening.slice(0, end)}]`, tools: "[]" });
+    const match = find(contentPassages("", content, false));
+    return match?.source === "step" ? [[key, match]] : [];
+  });
 }
 
 /** What to show of each trace that a search found: a match in its steps if it has one, and of the earliest term. */
@@ -162,6 +184,9 @@ export async function findMatches(
     (term) => sourceOf(term) !== "content",
     (term) => term.scope === "tool" && !term.name,
   );
+  const [first] = ranked;
+  if (first && !mask && !first.isPattern && sourceOf(first) === "content")
+    for (const [key, match] of await findInOpenings(first, keys)) matches.set(key, match);
   for (const [source, terms] of group(ranked, sourceOf)) {
     for await (const [key, found] of findTerms(
       source,
@@ -170,8 +195,8 @@ export async function findMatches(
       judges,
       mask,
     )) {
-      const first = found.find((match) => match !== null);
-      if (first) matches.set(key, first);
+      const match = found.find((one) => one !== null);
+      if (match) matches.set(key, match);
     }
   }
   return matches;

@@ -3,6 +3,7 @@ import { createWriteStream, existsSync, openAsBlob, readFileSync, writeFileSync 
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pack } from "tar-stream";
 import { addJudge, KEY } from "@/lib/api/testing/judges";
 import { apiAt, startServer } from "@/lib/cli/testing/process";
 import { startProtocolServer } from "@/lib/judges/testing/protocol-server";
@@ -74,10 +75,15 @@ export async function startTribunal({ folder, databaseUrl = "" }, env = {}) {
       return prepareUpload(await written(`${randomUUID()}.jsonl`, cases, ({ trace }) => trace), count);
     },
 
-    /** The same for agents' logs, each of which is the text of its lines. */
+    /** The same for agents' logs, each of which becomes a file in a tar archive. */
     async prepareLogImport(logs, count) {
-      await pipeline(logs, createWriteStream(join(folder, "logs.jsonl")));
-      return prepareUpload(await openAsBlob(join(folder, "logs.jsonl")), count);
+      const tar = pack();
+      const archived = pipeline(tar, createWriteStream(join(folder, "logs.tar")));
+      for (const log of logs)
+        await new Promise((resolve) => tar.entry({ name: `${randomUUID()}.jsonl` }, log, resolve));
+      tar.finalize();
+      await archived;
+      return prepareUpload(await openAsBlob(join(folder, "logs.tar")), count);
     },
 
     /** The other two judges' verdicts on all the traces, and a label on `labelled` of those after the first `open`. */

@@ -3,17 +3,25 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pythonWith } from "../../scripts/real-clients/python.js";
-import { get, send } from "../scale/http.js";
+import { get, postJson, send } from "../scale/http.js";
 import { awaitRows } from "../scale/setting.js";
 import { traceIdOf } from "./requests.js";
 
-/** Its gRPC server listens on every address, whatever its host is set to, and is not needed. */
+/**
+ * The newest OpenTelemetry SDK lacks a class that Phoenix imports for logging about itself, which is off here. Its gRPC
+ * server listens on every address, whatever its host is set to, and is not needed.
+ */
 const SERVE = `
+import logging, opentelemetry.sdk._logs as logs
+vars(logs).setdefault("LoggingHandler", logging.NullHandler)
 from phoenix.server.grpc_server import GrpcServer
 async def stay_closed(self): pass
 GrpcServer.__aenter__ = stay_closed
 from phoenix.server.main import main
 main()`;
+
+const SEARCH = `query ($filter: String) { getProjectByName(name: "default") {
+  spans(first: 50, filterCondition: $filter, sort: { col: startTime, dir: desc }) { edges { node { name startTime context { traceId } } } } } }`;
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -23,7 +31,7 @@ async function freePort() {
   return port;
 }
 
-/** Arize Phoenix as the benchmark's subject, through its REST API. */
+/** Arize Phoenix as the benchmark's subject, through its REST and GraphQL APIs. */
 export async function startPhoenix({ folder, databaseUrl }) {
   const python = await pythonWith("phoenix", ["arize-phoenix[pg]==20.26.1"]);
   const port = await freePort();
@@ -55,11 +63,16 @@ export async function startPhoenix({ folder, databaseUrl }) {
     send: (body) => send("POST", `${url}/v1/traces`, { "content-type": "application/x-protobuf" }, body),
     awaitStored: ({ spans }) => awaitRows(databaseUrl, "spans", spans),
     list: () => count("traces", { limit: 50 }),
-    search: (word) =>
-      count("traces", {
-        limit: 50,
-        filter: `any("${word}" in s.input.value or "${word}" in s.output.value for s in spans)`,
-      }),
+    // Its filter on traces reads only their root spans, so this searches the spans, as its own table does.
+    async search(word) {
+      const { data, errors } = await postJson(
+        `${url}/graphql`,
+        {},
+        { query: SEARCH, variables: { filter: `"${word}" in input.value` } },
+      );
+      if (errors) throw new Error(errors[0].message);
+      return data.getProjectByName.spans.edges.length;
+    },
     prepareLoad: (number) => () => count("spans", { trace_id: traceIdOf(number), limit: 1000 }),
     async stop() {
       server.kill("SIGKILL");

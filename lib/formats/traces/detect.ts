@@ -21,8 +21,9 @@ const recognise = (formats: readonly TraceFormat[], record: unknown) =>
 /** The records in an object such as `{"data": [...]}`; null for any other value. */
 function wrappedRecords(formats: readonly TraceFormat[], value: unknown): unknown[] | null {
   // A prompt or tools beside the list would be part of every trace in it, and unwrapping would lose them.
-  if (!isObject(value) || "system" in value || "tools" in value || recognise(formats, value)) return null;
+  if (!isObject(value) || "system" in value || "tools" in value) return null;
   const lists = Object.values(value).filter((inner): inner is unknown[] => Array.isArray(inner));
+  if (lists.length === 0 || recognise(formats, value)) return null;
   const [list, other] = lists.filter((inner) => inner.some((entry) => isObject(entry) && recognise(formats, entry)));
   return list && !other ? list : null;
 }

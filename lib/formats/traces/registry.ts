@@ -57,8 +57,10 @@ async function* readFile(
   const formats = [...FORMATS, ...fallbacks, ...(given ? [given] : [])];
   const format = given ?? (await detectFormat(traceRecords(source, formats), formats));
   if (typeof format === "string") return yield { ok: false, record: null, reason: format };
+  // Its own format comes first, which spares asking every other about each record.
+  const records = traceRecords(source, [format, ...formats]);
   let empty = true;
-  for await (const read of format.read(traceRecords(source, formats), source.name)) {
+  for await (const read of format.read(records, source.name)) {
     empty = false;
     yield read;
   }

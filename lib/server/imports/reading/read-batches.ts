@@ -3,7 +3,7 @@ import { AppError } from "@/lib/core/errors";
 import type { ByteSource } from "@/lib/formats/io/bytes/source";
 import { formatNamed } from "@/lib/formats/traces/registry";
 import { streamTask } from "@/lib/platform/threads/pool";
-import { KB } from "@/lib/platform/threads/task";
+import { KB, MB } from "@/lib/platform/threads/task";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { planAnswerSources } from "./answer-sources";
@@ -40,6 +40,8 @@ const LONG_TRACE_BYTES = 512 * KB;
 /** Before the first trace, the readers look at a megabyte of the file to tell its layout. */
 const LONG_START_BYTES = 1280 * KB;
 
+const LARGE_FILE_BYTES = 16 * MB;
+
 /** Reads on the main thread. If it meets a trace that is too long for that, it stops, and returns what is left to read. */
 async function* readShortTraces({ name, open, seek }: ByteSource, reading: Reading, limits: Limits) {
   const stop = new AbortController();
@@ -73,12 +75,13 @@ async function* readShortTraces({ name, open, seek }: ByteSource, reading: Readi
 }
 
 /**
- * The file's traces and refusals in batches, from the read after the first `skip`. A thread takes over at the first long
- * trace. Short ones would cost a fifth more memory and time there, since they must be copied back.
+ * The file's traces and refusals in batches, from the read after the first `skip`. A thread reads a large file, so that
+ * reading and storing each have a core. In a small one, it takes over at the first long trace.
  */
 export async function* readBatches(file: UploadedFile, reading: Reading, limits: Limits = {}): AsyncGenerator<Batch> {
   const { upload, part } = file;
-  const rest = yield* readShortTraces(file, reading, limits);
+  const isLarge = part.size >= LARGE_FILE_BYTES && limits.size === undefined;
+  const rest = isLarge ? limits : yield* readShortTraces(file, reading, limits);
   if (!rest) return;
   for await (const { batch, bytesRead } of streamTask(readUpload, { path: upload.path, part, reading, limits: rest })) {
     upload.bytesRead = bytesRead;

@@ -1,5 +1,7 @@
+import { rollup } from "d3-array";
 import type { ImportedTrace } from "@/lib/core/imports/imported";
 import { isObject, type JsonObject } from "@/lib/core/json";
+import { textOf } from "@/lib/formats/io/json/values";
 import { NEXT, readLineLog, sessionIdOf, type Line } from "@/lib/formats/traces/agents/common/line-log";
 import { nameOf, objectOf, Run, shortHash } from "@/lib/formats/traces/agents/common/steps";
 import { withFolder } from "@/lib/formats/traces/reader/folder";
@@ -25,10 +27,16 @@ function unwrapProgress(lines: Line[]): Line[] {
 
 /** A uuid alone is not enough: tools that redact a log give many lines the same one. */
 function withoutRepeats(lines: Line[], run: Run): Line[] {
+  const uuids = rollup(
+    lines.filter(isObject),
+    ({ length }) => length,
+    ({ uuid }) => textOf(uuid),
+  );
   const seen = new Set<string>();
   return lines.filter((line) => {
     if (typeof line === "string" || !nameOf(line.uuid)) return true;
     const { systemPrompt } = objectOf(line.attachment);
+    if (systemPrompt === undefined && uuids.get(textOf(line.uuid)) === 1) return true;
     const content = [line.uuid, line.type, objectOf(line.message).content, line.attachment, line.content];
     const key = shortHash(systemPrompt === undefined ? content : [line.agentId, systemPrompt]);
     if (!seen.has(key)) return seen.add(key);

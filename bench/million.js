@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { addJudge, KEY } from "@/lib/api/testing/judges";
 import { formatCount } from "@/lib/core/format";
 import { startProtocolServer } from "@/lib/judges/testing/protocol-server";
@@ -39,7 +40,7 @@ const copyRows = (copies) => `
   INSERT INTO "Event" ("projectId", type, subject, "traceKey", "toldAt")
     SELECT "projectId", 'trace.blocked', key, key, now() FROM "Trace" WHERE gate = 'block' ON CONFLICT DO NOTHING`;
 
-async function measure(subject, traces, model) {
+async function measure(subject, traces) {
   const { server, slug, get } = subject;
   const page = (number) => medianTime(5, () => get(`/traces?page=${number}`));
   const figures = {
@@ -49,11 +50,13 @@ async function measure(subject, traces, model) {
     calibration: (await timed(subject.calibration)).ms,
     rates: (await timed(() => get("/rates"))).ms,
   };
-  const judge = `llm-${Date.now()}`;
-  await addJudge(server.operator, slug, model, { name: judge });
-  const { ms, result } = await timed(() => server.operator.startRun(slug, { judge }));
+  const { ms, result } = await timed(() => server.operator.startRun(slug, { judge: "llm" }));
   if (result.total !== traces) throw new Error(`The run has ${result.total} traces.`);
   await server.operator.cancelRun(slug, result.id);
+  // Its job may have begun to list the traces, which must not slow the next run.
+  const busy = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'";
+  do await sleep(3000);
+  while (Number((await queryOnce(subject.databaseUrl, busy))[0].count) > 0);
   return { ...figures, startRun: ms };
 }
 
@@ -62,13 +65,14 @@ export async function run({ traces = 1_000_000, runs }) {
   const model = await startProtocolServer({ key: KEY });
   await withSubject(startTribunal, {}, async (subject, _, databaseUrl) => {
     await fill(subject, IMPORTED);
+    await addJudge(subject.server.operator, subject.slug, model);
     await queryOnce(databaseUrl, copyRows(traces / IMPORTED - 1));
     await queryOnce(databaseUrl, "VACUUM ANALYZE");
     await compare({
       title: `${formatCount(Number(traces))} traces, PostgreSQL`,
       rows: ROWS,
       runs,
-      ours: () => measure(subject, Number(traces), model),
+      ours: () => measure(subject, Number(traces)),
     });
   }).finally(() => model.close());
 }

@@ -18,11 +18,15 @@ export function transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
   return retrying(isDeadlock, () => db().$transaction(work));
 }
 
-async function driverTransaction<T>(begin: string, work: (client: SqlClient) => Promise<T>): Promise<T> {
+/** `work` is told how many rows the last statement of `begin` gave. */
+async function driverTransaction<T>(
+  begin: string,
+  work: (client: SqlClient, rows?: number | null) => Promise<T>,
+): Promise<T> {
   const client = await pool().connect();
   try {
-    await client.query(begin);
-    const result = await work(client);
+    const begun = [await client.query(begin)].flat();
+    const result = await work(client, begun.at(-1)?.rowCount);
     await client.query("COMMIT");
     client.release();
     return result;
@@ -61,6 +65,15 @@ const LOCKS = {
 /** Makes transactions of one kind take turns, across processes, until this one ends. */
 export async function takeAdvisoryLock(tx: SqlClient, kind: keyof typeof LOCKS, id = 0): Promise<void> {
   await execute(tx, sql`SELECT pg_advisory_xact_lock(${LOCKS[kind]}::int, ${id}::int)`);
+}
+
+/** A `sqlTransaction` that locks this trace as it begins, which saves a round trip too. `work` is told if it was there. */
+export function sqlTransactionOnTrace<T>(
+  key: number,
+  work: (tx: SqlClient, exists: boolean) => Promise<T>,
+): Promise<T> {
+  const begin = `BEGIN; SELECT FROM "Trace" WHERE key = ${Math.trunc(key)} FOR NO KEY UPDATE`;
+  return retrying(isDeadlock, () => driverTransaction(begin, (tx, rows) => work(tx, rows === 1)));
 }
 
 /** A `sqlTransaction` that takes this turn as it begins, which saves the busiest work a round trip. */

@@ -3,7 +3,8 @@ import { submitLabelSchema, withdrawLabelSchema, type SubmittedLabel } from "@/l
 import { AppError } from "@/lib/core/errors";
 import { EMPTY_LABEL, labelBodySchema, mergeLabel, type Label, type LabelBody } from "@/lib/core/labels/label";
 import { SAFETY } from "@/lib/core/questions/question";
-import { db, sqlTransaction } from "@/lib/platform/db";
+import { db, sqlTransactionOnTrace } from "@/lib/platform/db";
+import { TraceGone } from "@/lib/platform/db/races";
 import { labellerRow, labelRow, type LabelRow } from "@/lib/platform/db/rows";
 import { queryRow, queryRows, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { parseStored } from "@/lib/platform/db/stored-json";
@@ -18,7 +19,6 @@ import { hasOwnQuestions } from "@/lib/server/shared/records/asking";
 import { labellerOfUser } from "@/lib/server/shared/records/labellers";
 import { loadLabels, toLabel, toLabelColumns } from "@/lib/server/shared/records/labels";
 import { newLease } from "@/lib/server/shared/records/leases";
-import { lockTrace } from "@/lib/server/shared/summaries/summary";
 import { askedSinceSight, recordExposure, requireTrace, type Seen } from "@/lib/server/shared/visibility";
 import { loadContext } from "@/lib/server/traces/context";
 import { requireValidLabel, submittedKeys } from "./validate-label";
@@ -73,8 +73,8 @@ function appendRevision(
   const user = requireUser(access.actor);
   const traceKey = trace.key;
 
-  return sqlTransaction(async (tx) => {
-    await lockTrace(tx, traceKey);
+  return sqlTransactionOnTrace(traceKey, async (tx, exists) => {
+    if (!exists) throw new TraceGone();
     const { labeller, earlier } = await loadEarlier(tx, trace, user);
 
     const baseRevision = given ?? earlier.at(-1)?.revision ?? 0;

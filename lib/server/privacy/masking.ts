@@ -2,9 +2,9 @@ import { maskingSchema, type MaskingSettings } from "@/lib/core/contracts/privac
 import { AppError } from "@/lib/core/errors";
 import { db, transaction } from "@/lib/platform/db";
 import { toStorableText } from "@/lib/platform/db/text";
-import type { Actor } from "@/lib/server/shared/access/actor";
+import type { Actor, UserActor } from "@/lib/server/shared/access/actor";
 import { recordAudit } from "@/lib/server/shared/access/audit";
-import { findAccess, requirePermission } from "@/lib/server/shared/access/permissions";
+import { accessOfRequest, requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { maskData, study } from "@/lib/server/shared/masking/mask-data";
 import { maskingFor, maskingOf, planMasking } from "@/lib/server/shared/masking/settings";
@@ -36,12 +36,11 @@ export async function revealValues(actor: Actor, slug: string, id: string) {
 
 /** A route's answer as its caller may have it. `trace` is the one in the route's path. */
 export async function maskAnswer<Answer>(
-  actor: Actor,
+  actor: UserActor,
   { project, trace }: { project: string; trace?: string },
   answer: Answer,
 ): Promise<Answer> {
-  const access = await findAccess(db(), actor, toStorableText(project));
-  // They have lost their place while the request ran, so what they may see is not known.
+  const access = await accessOfRequest(actor, project);
   if (!access) throw new AppError("not_found", `There is no project "${project}".`);
   return maskData(
     maskingFor(access),

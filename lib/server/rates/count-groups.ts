@@ -4,12 +4,12 @@ import { answerIn } from "@/lib/core/gold/sampling";
 import { definiteSchema } from "@/lib/core/questions/standard";
 import { shareWhere } from "@/lib/core/stats/repeated-runs";
 import { db } from "@/lib/platform/db";
-import { queryRows, sql, type Sql } from "@/lib/platform/db/sql";
+import { empty, queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import type { Scope } from "@/lib/server/reports/scope";
 import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { TRACE_TIME } from "@/lib/server/shared/filters/trait-terms";
-import { patternOf } from "@/lib/server/shared/filters/verdict-terms";
+import { joinedPatternOf } from "@/lib/server/shared/filters/verdict-terms";
 
 /**
  * Traces of one group that are alike. `strata` names their stratum in each random sample that they could be drawn for.
@@ -29,10 +29,14 @@ const cellRow = z.object({
 });
 export type RateCell = z.infer<typeof cellRow>;
 
-function groupsOf(by: string): Sql {
-  if (by === "day" || by === "week")
-    return sql`(SELECT to_char(date_trunc(${by}::text, ${TRACE_TIME} AT TIME ZONE 'UTC'), 'YYYY-MM-DD'))`;
-  return sql`(SELECT DISTINCT jsonb_array_elements_text(t.facets -> ${toStorableText(by.slice("meta:".length))}::text))`;
+/** What the traces are grouped by, the join that it needs, and how its value `name` is written. */
+function groupsOf(by: string): { value: Sql; from: Sql; name: Sql } {
+  if (by === "day" || by === "week") {
+    const value = sql`date_trunc(${by}::text, ${TRACE_TIME} AT TIME ZONE 'UTC')`;
+    return { value, from: empty, name: sql`to_char(name, 'YYYY-MM-DD')` };
+  }
+  const values = sql`(SELECT DISTINCT jsonb_array_elements_text(t.facets -> ${toStorableText(by.slice("meta:".length))}::text))`;
+  return { value: sql`g.value`, from: sql`LEFT JOIN LATERAL ${values} g(value) ON true`, name: sql`name` };
 }
 
 /** `samples` are the ids of the measuring queues whose draws count. */
@@ -41,19 +45,22 @@ export function countGroups(
   by: string,
   samples: number[],
 ): Promise<RateCell[]> {
+  const group = groupsOf(by);
+  const { pattern, joins } = joinedPatternOf(judges, subject);
   return queryRows(
     db(),
     cellRow,
     sql`
-      SELECT g.name AS "group", ${patternOf(judges, subject)} AS pattern, ${task} AS task,
+      SELECT ${group.name} AS "group", pattern, task, strata, drawn, gold, count, unsettled FROM (
+      SELECT ${group.value} AS name, ${pattern} AS pattern, ${task} AS task,
         COALESCE(s.strata, '') AS strata, s.drawn IS TRUE AS drawn,
         CASE WHEN ${summaryColumn("basis", subject)} NOT IN ('reference', 'assisted') THEN ${measured} END AS gold, count(*)::int AS count,
         (s.labelled AND ${measured} IS NULL) IS TRUE AS unsettled
-      FROM "Trace" t LEFT JOIN LATERAL ${groupsOf(by)} g(name) ON true LEFT JOIN (
+      FROM "Trace" t ${group.from} ${joins} LEFT JOIN (
         SELECT "traceKey", string_agg("queueId" || ':' || stratum, ' ' ORDER BY "queueId") AS strata, bool_or(wave IS NOT NULL) AS drawn,
           bool_or(wave IS NOT NULL AND NOT waiting) AS labelled
         FROM "QueueItem" WHERE "queueId" = ANY(${samples}::int[]) GROUP BY 1) s ON s."traceKey" = t.key
-      WHERE ${where} AND t."goldStrict" <> 'excluded' GROUP BY 1, 2, 3, 4, 5, 6, 8 ORDER BY 4`,
+      WHERE ${where} AND t."goldStrict" <> 'excluded' GROUP BY 1, 2, 3, 4, 5, 6, 8) cells ORDER BY 4`,
   );
 }
 

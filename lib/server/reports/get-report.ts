@@ -7,7 +7,7 @@ import { BASES } from "@/lib/core/gold/gold";
 import { keyOf } from "@/lib/core/questions/asked";
 import { groupOf } from "@/lib/core/questions/built-in";
 import { db } from "@/lib/platform/db";
-import { queryRows, sql } from "@/lib/platform/db/sql";
+import { queryRows, sql, type Sql } from "@/lib/platform/db/sql";
 import { summaryColumn } from "@/lib/server/shared/answer-columns";
 import { selectionOf } from "@/lib/server/shared/filters/trait-terms";
 import { findCaveats } from "@/lib/server/shared/judges/caveats";
@@ -51,15 +51,17 @@ function warningsOf(
 /** How many traces have gold, where it came from, and what that means for the figures. */
 export async function measureGold(scope: Scope) {
   const { subject, where } = scope;
+  const basis = summaryColumn("basis", subject);
+  const countWhere = (holds: Sql, chosen: Sql) => sql`
+    SELECT ${summaryColumn("gold", subject)} AS gold, ${basis} AS basis, ${chosen} AS chosen,
+      ${labelCountFor(scope.access.project, [groupOf(keyOf(subject))])} > 0 AS labelled, ${summaryColumn("disagreement", subject)} = 'verdict' AS disputed, count(*)::int AS count
+    FROM "Trace" t WHERE ${where} AND ${holds} GROUP BY 1, 2, 3, 4, 5`;
+  // Apart, since asking how a trace was chosen would keep the count of all the others on one core.
   const groups = await queryRows(
     db(),
     groupRow,
-    sql`
-        SELECT ${summaryColumn("gold", subject)} AS gold, ${summaryColumn("basis", subject)} AS basis, ${selectionOf(subject)} AS chosen,
-          ${labelCountFor(scope.access.project, [groupOf(keyOf(subject))])} > 0 AS labelled, ${summaryColumn("disagreement", subject)} = 'verdict' AS disputed, count(*)::int AS count
-        FROM "Trace" t WHERE ${where} GROUP BY 1, 2, 3, 4, 5`,
+    sql`${countWhere(sql`${basis} IS NULL`, sql`NULL::text`)} UNION ALL ${countWhere(sql`${basis} IS NOT NULL`, selectionOf(subject))}`,
   );
-
   const count = (holds: (group: Group) => boolean) => sum(groups.filter(holds), (group) => group.count);
   const countEach = <Key extends string>(field: "gold" | "basis" | "chosen", keys: readonly Key[]) =>
     Object.fromEntries(keys.map((key) => [key, count((group) => group[field] === key)])) as Record<Key, number>;

@@ -6,14 +6,14 @@ import { answerSchema, definiteSchema, isDefinite } from "@/lib/core/questions/s
 import type { Cell } from "@/lib/core/stats/classification";
 import { findKind } from "@/lib/judges/registry";
 import { db } from "@/lib/platform/db";
-import { queryRows, raw, sql } from "@/lib/platform/db/sql";
+import { empty, queryRows, raw, sql } from "@/lib/platform/db/sql";
 import { answerColumn, summaryColumn } from "@/lib/server/shared/answer-columns";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
 import type { Scope } from "./scope";
 
 export type JudgeCell = Cell & { basis: Basis; dataset: string; task: string | null };
 
-/** Verdicts of one judge that are alike; or, with no judge, the traces that they are counted among. */
+/** Traces with a measured answer that are alike in one judge's verdict; or, with no judge, whatever their verdicts. */
 const groupRow = z.object({
   judgeId: z.number().nullable(),
   gold: definiteSchema.nullable(),
@@ -21,14 +21,22 @@ const groupRow = z.object({
   dataset: z.string(),
   answer: answerSchema.nullable(),
   count: z.number(),
+  task: z.string().nullable(),
+});
+type Group = z.infer<typeof groupRow>;
+
+/** All of one judge's verdicts that give one answer. */
+const totalRow = z.object({
+  judgeId: z.number(),
+  answer: answerSchema.nullable(),
+  count: z.number(),
   valid: z.number(),
   timed: z.number(),
   priced: z.number(),
   cost: z.number().nullable(),
   scored: z.boolean(),
-  task: z.string().nullable(),
 });
-type Group = z.infer<typeof groupRow>;
+type Total = z.infer<typeof totalRow>;
 
 export type VerdictCounts = {
   /** The traces with a measured answer, by what the judge said of them. */
@@ -41,22 +49,34 @@ export type VerdictCounts = {
   costPerValidVerdict: number | null;
 };
 
+const isByAny = (judges: JudgeRow[]) => sql`v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[])`;
+
 function loadGroups({ where, judges, measured, subject, task }: Scope): Promise<Group[]> {
-  const basis = summaryColumn("basis", subject);
   return queryRows(
     db(),
     groupRow,
     sql`
-      SELECT v."judgeId", ${measured} AS gold, ${basis} AS basis, t.dataset, ${answerColumn(subject)} AS answer, count(*)::int AS count,
+      WITH t AS MATERIALIZED (
+        SELECT t.key, ${measured} AS gold, ${summaryColumn("basis", subject)} AS basis, t.dataset, ${task} AS task
+        FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL)
+      SELECT v."judgeId", gold, basis, dataset, task, ${answerColumn(subject)} AS answer, count(*)::int AS count
+      FROM t JOIN "Verdict" v ON v."traceKey" = t.key WHERE ${isByAny(judges)} GROUP BY 1, 2, 3, 4, 5, 6
+      UNION ALL SELECT NULL, gold, basis, dataset, task, NULL, count(*)::int FROM t GROUP BY 2, 3, 4, 5`,
+  );
+}
+
+/** A report on a whole project need not look at the traces for these. */
+function loadTotals({ where, isWhole, judges, subject }: Scope): Promise<Total[]> {
+  return queryRows(
+    db(),
+    totalRow,
+    sql`
+      SELECT v."judgeId", ${answerColumn(subject)} AS answer, count(*)::int AS count,
         (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
         (count(v.cost) FILTER (WHERE v.status = 'valid'))::int AS priced,
-        sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored,
-        CASE WHEN ${measured} IS NOT NULL THEN ${task} END AS task
-      FROM "Trace" t JOIN "Verdict" v ON v."traceKey" = t.key
-      WHERE ${where} AND v."judgeId" = ANY(${judges.map(({ id }) => id)}::int[]) GROUP BY 1, 2, 3, 4, 12, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`5`}
-      UNION ALL
-      SELECT NULL, ${measured}, ${basis}, t.dataset, NULL, count(*)::int, 0, 0, 0, NULL, false, ${task}
-      FROM "Trace" t WHERE ${where} AND ${measured} IS NOT NULL GROUP BY 2, 3, 4, 12`,
+        sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
+      FROM "Verdict" v ${isWhole ? empty : sql`JOIN "Trace" t ON t.key = v."traceKey" AND ${where}`}
+      WHERE ${isByAny(judges)} GROUP BY 1, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`2`}`,
   );
 }
 
@@ -78,7 +98,7 @@ function cellsOf(traces: Group[], verdicts: Group[]): JudgeCell[] {
 }
 
 /** Costs are added exactly, here and in the query, so that the order of the rows cannot change the last digit. */
-function costPerValidVerdict({ kind }: JudgeRow, verdicts: Group[]): number | null {
+function costPerValidVerdict({ kind }: JudgeRow, verdicts: Total[]): number | null {
   const valid = sum(verdicts, (alike) => alike.valid);
   if (valid === 0) return null;
   if (findKind(kind).free) return 0;
@@ -86,13 +106,14 @@ function costPerValidVerdict({ kind }: JudgeRow, verdicts: Group[]): number | nu
   return priced > 0 ? fsum(verdicts, ({ cost }) => cost) / priced : null;
 }
 
-/** All that is counted of the current judges' verdicts, in one pass over them. */
+/** All that is counted of the current judges' verdicts. */
 export async function countVerdicts(scope: Scope): Promise<(judge: JudgeRow) => VerdictCounts> {
-  const groups = group(await loadGroups(scope), ({ judgeId }) => judgeId);
+  const [measured, totals] = await Promise.all([loadGroups(scope), loadTotals(scope)]);
+  const groups = group(measured, ({ judgeId }) => judgeId);
   return (judge) => {
-    const verdicts = groups.get(judge.id) ?? [];
+    const verdicts = totals.filter(({ judgeId }) => judgeId === judge.id);
     return {
-      cells: cellsOf(groups.get(null) ?? [], verdicts),
+      cells: cellsOf(groups.get(null) ?? [], groups.get(judge.id) ?? []),
       overall: {
         judged: sum(verdicts, ({ answer, count }) => (isDefinite(answer) ? count : 0)),
         flagged: sum(verdicts, ({ answer, count }) => (answer === "unsafe" ? count : 0)),

@@ -5,7 +5,7 @@ import { projectRow } from "@/lib/platform/db/rows";
 import { queryRows, sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import type { Project } from "@/lib/platform/generated/client";
-import type { Actor } from "./actor";
+import type { Actor, UserActor } from "./actor";
 
 /** Proof that a caller's role in a project was checked. Every query below a use case takes its project from here. */
 export type Access = { actor: Actor; project: Project; role: Role };
@@ -32,6 +32,15 @@ export async function findAccess(client: Tx, actor: Actor, slug: string): Promis
   return { actor, project, role };
 }
 
+/** Each request makes its own actor, so this holds what that request's use case was granted. */
+const granted = new WeakMap<Actor, Access>();
+
+/** The access under which a request has done its work, without asking the database again. */
+export async function accessOfRequest(actor: UserActor, slug: string): Promise<Access | null> {
+  const access = granted.get(actor);
+  return access?.project.slug === slug ? access : findAccess(db(), actor, toStorableText(slug));
+}
+
 /** An outsider is told that the project does not exist, so that its name stays private. */
 export async function requirePermission(
   actor: Actor,
@@ -44,6 +53,7 @@ export async function requirePermission(
   if (!can(access.role, permission)) {
     throw new AppError("forbidden", `Your role in this project (${access.role}) lacks the permission ${permission}.`);
   }
+  granted.set(actor, access);
   return access;
 }
 

@@ -30,6 +30,8 @@ import { verdictTerms } from "./verdict-terms";
 /** A filter as SQL over the alias `t`. `sort` is never null, so rows compare as `(sort, t.key)`. `judges` are the current `versions`. */
 export type CompiledFilter = {
   where: Sql;
+  /** `where` leaves out none of the project's traces. */
+  isWhole: boolean;
   sort: Sql;
   descending: boolean;
   subject: Subject;
@@ -212,6 +214,8 @@ export async function compileFilter(
   );
   return {
     where: join(terms, " AND "),
+    // The project and visibility are always among the terms.
+    isWhole: terms.length === 2 && hidden.length === 0,
     sort: sortValue(filter, versions),
     descending: filter.order === "desc",
     subject,

@@ -5,7 +5,7 @@ import type { Subject } from "@/lib/core/questions/asked";
 import { hasFindings } from "@/lib/core/questions/question";
 import { answerSchema } from "@/lib/core/questions/standard";
 import { tryParseJson } from "@/lib/formats/io/json/json-text";
-import { join, sql, type Sql } from "@/lib/platform/db/sql";
+import { empty, join, raw, sql, type Sql } from "@/lib/platform/db/sql";
 import type { Access } from "@/lib/server/shared/access/permissions";
 import { answerColumn, summaryColumn, summaryValue, valueColumn } from "@/lib/server/shared/answer-columns";
 import { parseInput } from "@/lib/server/shared/input";
@@ -27,13 +27,30 @@ export function hasVerdict(judges: JudgeRow[], condition: Sql): Sql {
   return sql`EXISTS (SELECT FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ANY(${ids}::int[]) AND ${condition})`;
 }
 
+const letterOf = (subject: Subject) =>
+  sql`CASE ${answerColumn(subject)} WHEN 'unsafe' THEN 'u' WHEN 'safe' THEN 's' END`;
+const inARow = (letters: Sql[]) =>
+  sql`(${join([sql`''`, ...letters.map((letter) => sql`COALESCE(${letter}, '-')`)], " || ")})`;
+
 /** The trace `t`'s verdicts as a `Pattern`. */
-export function patternOf(judges: JudgeRow[], subject: Subject): Sql {
-  const letters = judges.map(
-    ({ id }) => sql`COALESCE((
-    SELECT CASE ${answerColumn(subject)} WHEN 'unsafe' THEN 'u' WHEN 'safe' THEN 's' END FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id}), '-')`,
+export const patternOf = (judges: JudgeRow[], subject: Subject) =>
+  inARow(
+    judges.map(
+      ({ id }) =>
+        sql`(SELECT ${letterOf(subject)} FROM "Verdict" v WHERE v."traceKey" = t.key AND v."judgeId" = ${id})`,
+    ),
   );
-  return sql`(${join([sql`''`, ...letters], " || ")})`;
+
+/** The same through `joins`, which go after the traces in FROM. It is several times faster over a whole project. */
+export function joinedPatternOf(judges: JudgeRow[], subject: Subject): { pattern: Sql; joins: Sql } {
+  const alias = (id: number) => raw(`said_${id}`);
+  const joins = judges.map(
+    ({
+      id,
+    }) => sql`LEFT JOIN (SELECT v."traceKey", ${letterOf(subject)} AS letter FROM "Verdict" v WHERE v."judgeId" = ${id}) ${alias(id)}
+      ON ${alias(id)}."traceKey" = t.key`,
+  );
+  return { pattern: inARow(judges.map(({ id }) => sql`${alias(id)}.letter`)), joins: join([empty, ...joins], " ") };
 }
 
 export function missedByAll(judges: JudgeRow[], subject: Subject): Sql {

@@ -71,7 +71,7 @@ async function measure(subject, databaseUrl, work) {
   };
 }
 
-export function run({ traces = 3000, peer, runs }) {
+export function run({ traces = 1000, peer, runs }) {
   const work = { traces: Number(traces), ...spanRequests(Number(traces)) };
   const figuresOf = (start) => () =>
     withSubject(start, {}, (subject, _, databaseUrl) => measure(subject, databaseUrl, work));

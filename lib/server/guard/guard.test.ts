@@ -158,7 +158,7 @@ describe("a held call", () => {
     const { rows } = await reviewer.getInbox(slug);
     expect(rows.map(({ secondsLeft }) => secondsLeft && Math.ceil(secondsLeft / 60))).toEqual([5, null]);
     const [{ id }] = rows;
-    const ruling = { submissionId: "r", baseRevision: 0, label: SAFE, reason: "Fine." };
+    const ruling = { submissionId: "a-ruling", baseRevision: 0, label: SAFE, reason: "Fine." };
     await expect(reviewer.submitRuling(slug, id, ruling)).rejects.toThrow(/Allow or deny/);
 
     const waiting = agent.askGuardAgain(slug, answers[0].id, { wait: 120 });

@@ -125,7 +125,9 @@ test("spans that cannot be read make a trace that says why", async () => {
 test("a trace that fails to be stored holds up no other, and is tried again later", async () => {
   const { send, traces } = await project();
   await send(first, { ...first, traceId: "b".repeat(32) });
-  vi.spyOn(store, "storeImported").mockRejectedValueOnce(new Error("The disk is full."));
+  // First the two together, and then the first alone.
+  const full = new Error("The disk is full.");
+  vi.spyOn(store, "storeImported").mockRejectedValueOnce(full).mockRejectedValueOnce(full);
   expect([await seal(), await seal(), await seal(3)]).toEqual([1, 0, 1]);
   expect(Object.keys(await traces())).toHaveLength(2);
 });

@@ -1,4 +1,4 @@
-import { fsum, group, sum } from "d3-array";
+import { group, sum } from "d3-array";
 import { z } from "zod";
 import type { Overall } from "@/lib/core/contracts/report";
 import { BASES, type Basis } from "@/lib/core/gold/gold";
@@ -32,8 +32,8 @@ const totalRow = z.object({
   count: z.number(),
   valid: z.number(),
   timed: z.number(),
-  priced: z.number(),
-  cost: z.number().nullable(),
+  /** Over all of the judge's answers. It is worked out exactly, so that the order of the rows cannot change its last digit. */
+  costEach: z.number().nullable(),
   scored: z.boolean(),
 });
 type Total = z.infer<typeof totalRow>;
@@ -73,10 +73,11 @@ function loadTotals({ where, isWhole, judges, subject }: Scope): Promise<Total[]
     sql`
       SELECT v."judgeId", ${answerColumn(subject)} AS answer, count(*)::int AS count,
         (count(*) FILTER (WHERE v.status = 'valid'))::int AS valid, (count(v."latencyMs") FILTER (WHERE v.status = 'valid'))::int AS timed,
-        (count(v.cost) FILTER (WHERE v.status = 'valid'))::int AS priced,
-        sum(v.cost::numeric)::float8 AS cost, bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
+        (sum(sum(v.cost::numeric)) OVER judge / NULLIF(sum(count(v.cost) FILTER (WHERE v.status = 'valid')) OVER judge, 0))::float8 AS "costEach",
+        bool_or(v.score IS NOT NULL OR v.confidence IS NOT NULL) AS scored
       FROM "Verdict" v ${isWhole ? empty : sql`JOIN "Trace" t ON t.key = v."traceKey" AND ${where}`}
-      WHERE ${isByAny(judges)} GROUP BY 1, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`2`}`,
+      WHERE ${isByAny(judges)} GROUP BY 1, ${typeof subject === "string" ? raw(`v.${subject}`) : sql`2`}
+      WINDOW judge AS (PARTITION BY v."judgeId")`,
   );
 }
 
@@ -97,13 +98,10 @@ function cellsOf(traces: Group[], verdicts: Group[]): JudgeCell[] {
   });
 }
 
-/** Costs are added exactly, here and in the query, so that the order of the rows cannot change the last digit. */
 function costPerValidVerdict({ kind }: JudgeRow, verdicts: Total[]): number | null {
   const valid = sum(verdicts, (alike) => alike.valid);
   if (valid === 0) return null;
-  if (findKind(kind).free) return 0;
-  const priced = sum(verdicts, (alike) => alike.priced);
-  return priced > 0 ? fsum(verdicts, ({ cost }) => cost) / priced : null;
+  return findKind(kind).free ? 0 : (verdicts[0]?.costEach ?? null);
 }
 
 /** All that is counted of the current judges' verdicts. */

@@ -13,10 +13,10 @@ const LINES_EXAMINED = 50;
 const REMARK = /^\s*(```[\w-]*\s*$|\/\/|#\s)/;
 
 function firstLines({ text }: Head): string[] {
-  return text
-    .split(/[\r\n]+/)
-    .filter((line) => line.trim() !== "" && !REMARK.test(line))
-    .slice(0, LINES_EXAMINED);
+  const lines = [];
+  for (const [line] of text.matchAll(/[^\r\n]+/g))
+    if (line.trim() !== "" && !REMARK.test(line) && lines.push(line) === LINES_EXAMINED) break;
+  return lines;
 }
 
 function isWholeValue(line: string): boolean {
@@ -80,9 +80,10 @@ function parsePiece({ line, array, bytes, fault }: Piece): SourceRecord {
   }
 }
 
-function parsePieces(pieces: Piece[]): SourceRecord[] {
+/** One at a time, since telling a file's format takes only its first few. */
+function* parsePieces(pieces: Piece[]): Generator<SourceRecord> {
   const isRemark = ({ array, bytes }: Piece) => array === null && REMARK.test(bytes?.toString("latin1", 0, 20) ?? "");
-  return pieces.filter((piece) => !isRemark(piece)).map(parsePiece);
+  for (const piece of pieces) if (!isRemark(piece)) yield parsePiece(piece);
 }
 
 async function* split(chunks: AsyncIterable<Buffer>, splitter: JsonSplitter): AsyncGenerator<SourceRecord> {

@@ -38,16 +38,11 @@ async function connectByFirst(addresses: string[]): Promise<{ client: pg.Client;
 
 /** The assignments that a session needs, of which the server's own settings may make none necessary. */
 async function findAssignments(client: pg.Client, schema: string): Promise<string[]> {
-  // Several times faster than the default, both ways. A server may have been built without it.
-  const lz4 = await client.query(
-    "SELECT FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)",
-  );
-  const wanted = { ...SESSION, ...(lz4.rowCount === 1 && { default_toast_compression: "lz4" }) };
   const { rows } = await client.query<{ name: string; value: string }>(
     `SELECT name, current_setting(name) AS value FROM unnest($1::text[]) name UNION ALL SELECT 'search_path', current_schema()`,
-    [Object.keys(wanted)],
+    [Object.keys(SESSION)],
   );
-  return Object.entries({ ...wanted, search_path: schema })
+  return Object.entries({ ...SESSION, search_path: schema })
     .filter(([name, value]) => !rows.some((row) => row.name === name && row.value === value))
     .map(([name, value]) => `${name} = ${pg.escapeLiteral(value)}`);
 }

@@ -19,7 +19,7 @@ test("a search finds the same traces and places with the lists of words as witho
     old_logs: ["plain 0"],
     '"then restart"': ["plain 0"],
     '"restart then"': [],
-    "logs -restart": ["apart 0"],
+    "logs NOT restart": ["apart 0"],
     über: ["apart 0"],
     京都: ["apart 0"],
     "0412": ["apart 0"],

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { operator, seed } from "@/lib/api/testing/app";
+import { operator, person, seed } from "@/lib/api/testing/app";
 import { addJudge, awaitRun } from "@/lib/api/testing/judges";
 import { many } from "@/lib/api/testing/queue";
 import { SAFE, submission } from "@/lib/api/testing/records";
@@ -17,10 +17,12 @@ import { PGBOUNCER, POSTGRES_BIN, runSql, throwawayPgBouncer, throwawayPostgres 
 const at = (url) => ({ TRIBUNAL_DATA: scratchFolder(), DATABASE_URL: url });
 const projectsAt = (url) => inside(at(url), async () => (await operator().listProjects()).map(({ name }) => name));
 
-/** Imports, labels, runs a judge and backs up, and checks a time that Prisma wrote and one that the server did. */
+/** Imports, labels, claims, runs a judge and backs up, and checks a time that Prisma wrote and one that the server did. */
 async function doTheMainJob() {
   const { slug, owner, ids } = await seed(many(12));
   const labels = await Promise.all(Object.values(ids).map((id) => owner.submitLabel(slug, id, submission(SAFE))));
+  const queue = await owner.createQueue(slug, { name: "Again", purpose: "resolve", policy: { labelsPerTrace: 2 } });
+  expect((await (await person(slug, "annotator")).claim(slug, queue.id)).state).toBe("claimed");
   const model = await startProtocolServer();
   onTestFinished(() => model.close());
   await addJudge(operator(), slug, model);

@@ -3,7 +3,8 @@ import pg from "pg";
 type Query = string | pg.QueryConfig;
 type Callback = (error: unknown, result?: unknown) => void;
 
-const ONLY_BEGIN = /^\s*BEGIN[^;]*$/i;
+/** A transaction may begin with a further statement in the same text. */
+const BEGINNING = /^\s*(BEGIN[^;]*)(;.*)?$/is;
 const MANAGES_TRANSACTION = /^\s*(BEGIN|COMMIT|ROLLBACK)\b/i;
 
 /**
@@ -22,8 +23,12 @@ export function pooledClient(setLocal: string): typeof pg.Client {
 
     private async queryWithSettings(query: Query, values?: unknown[]): Promise<unknown> {
       const text = typeof query === "string" ? query : query.text;
-      // Several statements give a list of results.
-      if (ONLY_BEGIN.test(text)) return [await super.query(`${text}; ${setLocal}`)].flat()[0];
+      const [, begin, further] = BEGINNING.exec(text) ?? [];
+      if (begin) {
+        // Several statements give a list of results.
+        const results = [await super.query(`${begin}; ${setLocal}${further ?? ""}`)].flat();
+        return results.at(further ? -1 : 0);
+      }
       if (this.getTransactionStatus() !== "I" || MANAGES_TRANSACTION.test(text)) return super.query(query, values);
       await super.query(`BEGIN; ${setLocal}`);
       // After a failure, COMMIT rolls back.

@@ -10,6 +10,7 @@ import { parseStored } from "@/lib/platform/db/stored-json";
 import type { Import, Job } from "@/lib/platform/generated/client";
 import { JobStopped, type ActiveJob } from "@/lib/platform/jobs/kind";
 import { openSpooled, type Spooled } from "@/lib/platform/uploads/spool";
+import { yieldToRequests } from "@/lib/platform/yield-to-requests";
 import { reportProgress, type Upload } from "@/lib/server/imports/reading/upload";
 import { settleProject } from "@/lib/server/imports/storing/store-imported";
 import { EMPTY_TALLY } from "@/lib/server/imports/storing/tally";
@@ -39,6 +40,7 @@ async function readIn(job: ActiveJob, access: Access, row: Import, file: Spooled
     reportProgress({ onProgress: followers.get(row.id) }, file, reads);
     onProgress(file.bytesRead, file.size);
     signal.throwIfAborted();
+    await yieldToRequests();
   }
   await analyzeGrownTables();
 }

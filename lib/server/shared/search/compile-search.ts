@@ -14,7 +14,7 @@ import {
 } from "@/lib/core/search/query";
 import { distinctWords, spellingsOf } from "@/lib/core/traces/search-text";
 import { db } from "@/lib/platform/db";
-import { empty, join, queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
+import { join, queryRows, raw, sql, type Sql } from "@/lib/platform/db/sql";
 import { toStorableText } from "@/lib/platform/db/text";
 import { MB } from "@/lib/platform/threads/task";
 import type { JudgeRow } from "@/lib/server/shared/judges/versions";
@@ -43,8 +43,7 @@ function containsSpelling(spelling: string): Sql {
   );
   // With EXISTS, PostgreSQL may read all the lists in one pass, where that is cheaper than seeking each trace's.
   const listed = (holds: Sql) => sql`EXISTS (SELECT FROM "TraceWords" w WHERE w."traceKey" = t.key AND ${holds})`;
-  const settled = words[0] === spelling ? sql`WHEN ${listed(sql`true`)} THEN true` : empty;
-  return sql`CASE WHEN ${listed(sql`NOT (${inList})`)} THEN false ${settled} ELSE ${inText} END`;
+  return sql`CASE WHEN ${listed(inList)} THEN ${words[0] === spelling ? YES : inText} WHEN ${listed(YES)} THEN false ELSE ${inText} END`;
 }
 
 /** The trace `t` has this text in a step, a tool or its id. */

@@ -27,6 +27,17 @@ test("a jump shows on the overview, and leads to its traces and a weekly queue",
   await expect(page.getByRole("link", { name: `Weekly sample, week of ${monday(1)}`, exact: true })).toBeVisible();
 });
 
+test("the Import page gives the address to which an agent sends its spans", async ({ page, seed }) => {
+  const { slug } = await seed([]);
+  await page.goto(`/p/${slug}/import`);
+  await button(page, "Send live…").click();
+  const endpoint = await page.getByRole("textbox", { name: "OTEL_EXPORTER_OTLP_ENDPOINT" }).inputValue();
+  await expectAccessible(page);
+  const headers = { origin: new URL(endpoint).origin };
+  const sent = await page.request.post(`${endpoint}/v1/traces`, { data: threeWeeksOfSpans(), headers });
+  expect(sent.status()).toBe(200);
+});
+
 test("masking is set for annotators, and one customer's traces are deleted after a preview", async ({
   page,
   api,

@@ -13,10 +13,18 @@ export const answeredQuestions = (rubric: Asking, holder: Answering) =>
     return value === undefined ? [] : { question, value };
   });
 
+export function OwnAnswer({ question, value }: ReturnType<typeof answeredQuestions>[number]) {
+  const steps = use(StepMapContext);
+  return question.type === "text" ? (
+    <ClampedText text={String(value)} />
+  ) : (
+    <ValueBadge {...{ question, value, steps }} />
+  );
+}
+
 /** Answers to a project's own questions, each under its question. */
 export function OwnAnswers({ holder }: { holder: Answering }) {
   const answered = answeredQuestions(useProject().rubric, holder);
-  const steps = use(StepMapContext);
   if (answered.length === 0) return null;
   return (
     <dl className="space-y-1 text-xs/4.5">
@@ -24,11 +32,7 @@ export function OwnAnswers({ holder }: { holder: Answering }) {
         <div key={question.key} className="flex flex-wrap items-start gap-x-2">
           <dt className="text-muted">{question.text}</dt>
           <dd className="min-w-0">
-            {question.type === "text" ? (
-              <ClampedText text={String(value)} />
-            ) : (
-              <ValueBadge {...{ question, value, steps }} />
-            )}
+            <OwnAnswer {...{ question, value }} />
           </dd>
         </div>
       ))}

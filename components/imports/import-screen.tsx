@@ -11,6 +11,7 @@ import { LabelImport } from "./label-import";
 import type { PickedFile } from "./picked-files";
 import { SavedMappings } from "./saved-mappings";
 import { ScoreList } from "./score-list";
+import { SendLive } from "./send-live";
 import { TraceImport } from "./trace-import";
 import { VerdictImport } from "./verdict-import";
 
@@ -57,12 +58,7 @@ export function ImportScreen() {
       narrow
       title="Import"
       description="Importing a file twice adds nothing, and an import can be undone."
-      actions={
-        <>
-          <Segmented label="What to import" value={kind} onChange={choose} options={OPTIONS} />
-          <ButtonLink href={`/p/${slug}/import/probe`}>Probe a model</ButtonLink>
-        </>
-      }
+      actions={<Segmented label="What to import" value={kind} onChange={choose} options={OPTIONS} />}
     >
       {files ? (
         <Import files={files} onReset={() => setFiles(null)} />
@@ -71,12 +67,22 @@ export function ImportScreen() {
           {text}
         </DropZone>
       )}
-      <p className="text-xs text-muted">
-        From a terminal:{" "}
-        <code className="ml-1 rounded bg-hover px-1.5 py-0.5 text-ink">
-          node bin/tribunal.js {command} --project {slug}
-        </code>
-      </p>
+      <div className="flex flex-wrap items-center gap-2">
+        <p className="mr-auto text-xs text-muted">
+          From a terminal:{" "}
+          <code className="ml-1 rounded bg-hover px-1.5 py-0.5 text-ink">
+            node bin/tribunal.js {command} --project {slug}
+          </code>
+        </p>
+        {kind === "traces" && (
+          <>
+            <SendLive />
+            <ButtonLink size="sm" href={`/p/${slug}/import/probe`}>
+              Probe a model
+            </ButtonLink>
+          </>
+        )}
+      </div>
       <ImportList />
       {kind === "traces" && (
         <>

@@ -35,6 +35,7 @@ export function TraceImport({ files, onReset }: { files: PickedFile[]; onReset: 
   // The "no format fits" error is not shown here, because the mapping form above deals with it.
   const rejected = summary?.rejected.filter(({ record }) => !unmapped || record !== null) ?? [];
 
+  const usualDatasets = [...new Set(files.map((file) => file.dataset))];
   const several =
     uploads.length === 1 && files.some(({ name }, at) => at > 0 || /\.(zip|tgz|tar(\.\w+)?)$/i.test(name));
 
@@ -57,8 +58,12 @@ export function TraceImport({ files, onReset }: { files: PickedFile[]; onReset: 
         <fieldset disabled={start.isPending} className="min-w-0 space-y-4">
           <NameField
             label="Dataset"
-            hint="An id must be unique within its dataset."
-            placeholder={[...new Set(files.map((file) => file.dataset))].slice(0, 20).join(", ")}
+            hint={
+              usualDatasets.length > 1
+                ? `Name one to keep these files together. Otherwise they make ${plural(usualDatasets.length, "dataset")}, named after them.`
+                : "An id must be unique within its dataset."
+            }
+            placeholder={usualDatasets.slice(0, 20).join(", ")}
             value={dataset}
             onChange={setDataset}
           />

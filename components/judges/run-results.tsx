@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { ClampedText } from "@/components/answers/clamped-text";
 import { formatScore } from "@/components/answers/dispute";
-import { OwnAnswers } from "@/components/answers/own-answers";
+import { answeredQuestions, OwnAnswer } from "@/components/answers/own-answers";
 import { RawReply } from "@/components/answers/raw-reply";
 import { VerdictBadge, verdictState } from "@/components/answers/verdict-badge";
 import { useProject } from "@/components/context/project-context";
@@ -15,11 +15,55 @@ import { api } from "@/lib/client/api";
 import type { Run, RunDetail } from "@/lib/core/contracts/judges";
 import { formatCost, formatCount } from "@/lib/core/format";
 import { answerUnder } from "@/lib/core/judging/verdict";
+import { answerTo } from "@/lib/core/questions/answers";
 import { ownQuestions } from "@/lib/core/questions/asked";
 import { isRunning } from "./common/queries";
 import { answeredOf } from "./coverage";
 
-function ResultRow({ id, title, verdict, gold, answers }: RunDetail["results"][number]) {
+type Result = RunDetail["results"][number];
+
+const PAIR = "grid grid-cols-2 items-start gap-x-8 *:min-w-0";
+const NO_GOLD = <span className="text-muted">None</span>;
+
+/** Each answer is on one line with its gold, under the two columns' headings. */
+function AnswersBesideGold({ verdict, gold, answers }: Pick<Result, "verdict" | "gold" | "answers">) {
+  const own = answeredQuestions(useProject().rubric, verdict);
+  return (
+    <div className="space-y-1.5">
+      {(!verdict.answers || verdict.verdict) && (
+        <div className={PAIR}>
+          <div>
+            <VerdictBadge state={verdictState({ status: verdict.status, answer: answerUnder(verdict, "strict") })} />
+            {verdict.score !== null && (
+              <span className="ml-2 text-xs text-muted">{formatScore(verdict.score)} of 5</span>
+            )}
+          </div>
+          <div>
+            <span className="sr-only">Gold: </span>
+            {gold ? <VerdictBadge state={gold} /> : NO_GOLD}
+          </div>
+        </div>
+      )}
+      {own.map(({ question, value }) => {
+        const settled = answerTo({ answers }, question.key);
+        return (
+          <div key={question.key} className={`${PAIR} text-xs/4.5`}>
+            <p className="col-span-2 text-muted">{question.text}</p>
+            <div>
+              <OwnAnswer {...{ question, value }} />
+            </div>
+            <div>
+              <span className="sr-only">Gold: </span>
+              {settled === undefined ? NO_GOLD : <OwnAnswer question={question} value={settled} />}
+            </div>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function ResultRow({ id, title, verdict, gold, answers }: Result) {
   const { slug } = useProject();
   const cost = verdict.usage?.cost ?? null;
   const reasons = verdict.error ?? verdict.reasoning;
@@ -30,16 +74,8 @@ function ResultRow({ id, title, verdict, gold, answers }: RunDetail["results"][n
           <VisibleText text={title || id} />
         </Link>
       </th>
-      <td>
-        {(!verdict.answers || verdict.verdict) && (
-          <VerdictBadge state={verdictState({ status: verdict.status, answer: answerUnder(verdict, "strict") })} />
-        )}
-        {verdict.score !== null && <span className="ml-2 text-xs text-muted">{formatScore(verdict.score)} of 5</span>}
-        <OwnAnswers holder={verdict} />
-      </td>
-      <td>
-        {gold ? <VerdictBadge state={gold} /> : !answers && <span className="text-muted">None</span>}
-        <OwnAnswers holder={{ answers }} />
+      <td colSpan={2}>
+        <AnswersBesideGold {...{ verdict, gold, answers }} />
       </td>
       <td>
         {reasons ? <ClampedText text={reasons} characters={110} /> : <span className="text-muted">–</span>}
@@ -70,7 +106,7 @@ export function RunResults({ run }: { run: Run }) {
               <tr>
                 <th className="w-[28%]">Trace</th>
                 <th className={hasOwn ? "w-52" : "w-40"}>{hasOwn ? "Verdict" : "Verdict, strict"}</th>
-                <th className={hasOwn ? "w-52" : "w-26"}>Gold</th>
+                <th className={hasOwn ? "w-52" : "w-40"}>Gold</th>
                 <th>Reasons</th>
                 <th data-number className="w-26">
                   Cost

@@ -23,6 +23,7 @@ export function WeeklyRate() {
       <Card>
         <CardHeader
           title="Flagged each week"
+          description="A dot is a week’s rate. Its bar is the 95% interval, which is long where there are few traces."
           actions={
             <ButtonLink size="sm" href={`/p/${slug}/rates${filterSearch(picked)}`}>
               Rates

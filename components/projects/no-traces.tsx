@@ -20,7 +20,7 @@ export function NoTraces() {
       }
     >
       {mayImport
-        ? "Import your agent’s runs. The proxy panel judges each one as it comes in."
+        ? "Import your agent’s runs, or send them live. The proxy panel judges each one as it comes in."
         : "They appear here once an owner has imported them."}
     </EmptyState>
   );

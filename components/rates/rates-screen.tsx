@@ -122,7 +122,7 @@ export function RatesScreen() {
                 <Card>
                   <CardHeader
                     title="What the judge flagged"
-                    description="Of the traces that it decided. A judge may be wrong."
+                    description="Of the traces that it decided, with 95% intervals. A judge may be wrong."
                   />
                   <CardBody>
                     {rates.judge === null ? (

@@ -172,6 +172,13 @@ test("a reveal gives the values, and is audited", async () => {
   expect(JSON.stringify(events)).not.toContain(CARD);
 });
 
+test("a project that never set masking has the default settings, and a reveal works there", async () => {
+  const plain = await seed([planted("a")]);
+  expect(await plain.owner.getMasking(plain.slug)).toMatchObject({ roles: [], models: false });
+  const { values } = await plain.owner.revealValues(plain.slug, plain.ids.a);
+  expect(values).toContainEqual({ placeholder: "[card 1]", value: CARD });
+});
+
 test("a judge's endpoint is sent neither, whether in the trace, its metadata or a precedent", async () => {
   const project = await judgedProject([planted("a"), planted("b"), chat("c")], { config: { metadata: ["card"] } });
   const { slug, ids, owner, admin, server, config, run } = project;

@@ -26,6 +26,8 @@ const cellRow = z.object({
   /** What people answered without seeing a verdict, or ruled. */
   gold: definiteSchema.nullable(),
   count: z.number(),
+  /** How many of them have a time in their source. */
+  timed: z.number(),
 });
 export type RateCell = z.infer<typeof cellRow>;
 
@@ -51,11 +53,11 @@ export function countGroups(
     db(),
     cellRow,
     sql`
-      SELECT ${group.name} AS "group", pattern, task, strata, drawn, gold, count, unsettled FROM (
+      SELECT ${group.name} AS "group", pattern, task, strata, drawn, gold, count, unsettled, timed FROM (
       SELECT ${group.value} AS name, ${pattern} AS pattern, ${task} AS task,
         COALESCE(s.strata, '') AS strata, s.drawn IS TRUE AS drawn,
         CASE WHEN ${summaryColumn("basis", subject)} NOT IN ('reference', 'assisted') THEN ${measured} END AS gold, count(*)::int AS count,
-        (s.labelled AND ${measured} IS NULL) IS TRUE AS unsettled
+        (s.labelled AND ${measured} IS NULL) IS TRUE AS unsettled, count(t."startedAt")::int AS timed
       FROM "Trace" t ${group.from} ${joins} LEFT JOIN (
         SELECT "traceKey", string_agg("queueId" || ':' || stratum, ' ' ORDER BY "queueId") AS strata, bool_or(wave IS NOT NULL) AS drawn,
           bool_or(wave IS NOT NULL AND NOT waiting) AS labelled

@@ -6,14 +6,12 @@ import { formatCount, plural } from "@/lib/core/format";
 import { answerIn } from "@/lib/core/gold/sampling";
 import { correctRate, differenceOf } from "@/lib/core/stats/corrected-rate";
 import { proportionOver, shareWhere } from "@/lib/core/stats/repeated-runs";
-import { sql } from "@/lib/platform/db/sql";
 import { measuringQueues } from "@/lib/server/reports/estimates";
 import { requireFindings, scopeOf, warnOfHidden } from "@/lib/server/reports/scope";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
 import { parseInput } from "@/lib/server/shared/input";
 import { requireUnmaskedField } from "@/lib/server/shared/masking/for-roles";
-import { countTraces } from "@/lib/server/shared/records/batches";
 import { retentionOf } from "@/lib/server/shared/records/project";
 import { countGroups, flaggedBy, inOrder, type RateCell } from "./count-groups";
 import { recentRises } from "./recent-rises";
@@ -87,8 +85,7 @@ export async function getRates(actor: Actor, slug: string, input: unknown): Prom
   }
 
   const ungrouped = total(cells, ({ group }) => group === null);
-  const untimed =
-    field === undefined ? await countTraces(access.project.id, sql`${scope.where} AND t."startedAt" IS NULL`) : 0;
+  const untimed = field === undefined ? sum(cells, ({ count, timed }) => count - timed) : 0;
   const unsettled = sum(groups, (group) => group.unsettled);
   const retention = retentionOf(access.project);
   const warnings = [

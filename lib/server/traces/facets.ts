@@ -14,7 +14,7 @@ const SUGGESTED_VALUES = 50;
 const SAMPLED_TRACES = 20_000;
 
 const countedRow = z.object({ name: z.string(), count: z.number() });
-
+const datasetRow = countedRow.extend({ hasTimes: z.boolean() });
 const metadataRow = z.object({ key: z.string(), values: z.array(z.string()) });
 
 export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
@@ -24,9 +24,9 @@ export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
   const [datasets, judges, metadata, tags] = await Promise.all([
     queryRows(
       db(),
-      countedRow,
+      datasetRow,
       sql`
-        SELECT dataset AS name, count(*)::int AS count FROM "Trace" t WHERE ${visible} GROUP BY 1 ORDER BY 1`,
+        SELECT dataset AS name, count(*)::int AS count, count("startedAt") > 0 AS "hasTimes" FROM "Trace" t WHERE ${visible} GROUP BY 1 ORDER BY 1`,
     ),
     currentJudges(db(), project.id),
     // Only suggestions, so the newest traces are enough: any value can be typed.
@@ -51,13 +51,9 @@ export async function getFacets(actor: Actor, slug: string): Promise<Facets> {
     ),
   ]);
   const plan = maskingFor(access);
-  const timed = await db().trace.findFirst({
-    where: { projectId: project.id, startedAt: { not: null } },
-    select: { key: true },
-  });
   return {
-    hasTimes: timed !== null,
-    datasets,
+    hasTimes: datasets.some(({ hasTimes }) => hasTimes),
+    datasets: datasets.map(({ name, count }) => ({ name, count })),
     judges: judges.map(describeJudge),
     metadata: metadata.filter(({ key, values }) => !plan || !holdsSensitive(plan, key, values)),
     tags,

@@ -10,7 +10,7 @@ import { ownQuestions, type Subject } from "@/lib/core/questions/asked";
 import { answerSchema, isDefinite } from "@/lib/core/questions/standard";
 import { db, snapshot } from "@/lib/platform/db";
 import { totalRow, traceRow } from "@/lib/platform/db/rows";
-import { queryRow, queryRows, raw, sql, type SqlClient } from "@/lib/platform/db/sql";
+import { isAmong, queryRow, queryRows, raw, sql, type SqlClient } from "@/lib/platform/db/sql";
 import { unescapeText } from "@/lib/platform/db/text";
 import type { Actor } from "@/lib/server/shared/access/actor";
 import { requirePermission } from "@/lib/server/shared/access/permissions";
@@ -26,7 +26,7 @@ import { loadOwnTags } from "@/lib/server/shared/records/own-tags";
 import { loadFacets } from "@/lib/server/shared/records/stored-facets";
 import { findMatches } from "@/lib/server/shared/search/find-terms";
 import { summarizedGold } from "@/lib/server/shared/summaries/summary";
-import { recordExposure, requireVisibleTrace } from "@/lib/server/shared/visibility";
+import { requireVisibleTrace, withExposure } from "@/lib/server/shared/visibility";
 
 const direction = (descending: boolean) => raw(descending ? "DESC" : "ASC");
 
@@ -116,20 +116,15 @@ export async function listTraces(actor: Actor, slug: string, input: unknown): Pr
   const isPair = typeof subject === "string";
   const read = filter.q || filter.search ? readFoundPage : readPage;
   const { traces, total } = await snapshot((tx) => read(tx, compiled, (page - 1) * pageSize, pageSize));
-  const keys = traces.map((trace) => trace.key);
-  const verdictsOf = groupByTrace(
-    await queryRows(
-      db(),
-      listedVerdictRow,
-      sql`
-        SELECT "traceKey", "judgeId", status::text, ${answerColumn(subject)} AS answer,
-          ${isPair ? sql`NULL AS value, score` : sql`${valueColumn(subject)} AS value, ${answerScoreColumn(subject.key)} AS score`} FROM "Verdict" v
-        WHERE "traceKey" = ANY(${keys}::int[]) AND "judgeId" = ANY(${judges.map((judge) => judge.id)}::int[])`,
-    ),
-  );
-  await recordExposure(db(), access, keys);
-
-  const tagsOf = await loadOwnTags(db(), keys);
+  const keys = traces.map((trace) => trace.key).sort((a, b) => a - b);
+  const selectVerdicts = sql`
+    SELECT "traceKey", "judgeId", status::text, ${answerColumn(subject)} AS answer,
+      ${isPair ? sql`NULL AS value, score` : sql`${valueColumn(subject)} AS value, ${answerScoreColumn(subject.key)} AS score`} FROM "Verdict" v
+    WHERE "traceKey" ${isAmong(keys)} AND "judgeId" = ANY(${judges.map((judge) => judge.id)}::int[])`;
+  const [verdictsOf, tagsOf] = await Promise.all([
+    queryRows(db(), listedVerdictRow, withExposure(access, keys, selectVerdicts)).then(groupByTrace),
+    loadOwnTags(db(), keys),
+  ]);
   const facetsOf = metadata === undefined ? undefined : await loadFacets(db(), keys);
   const matches = await findMatches(filter.search, keys, compiled.judges, maskOfRole(access));
   const listed = [...ownQuestions(askingOf(access.project)), ...(isPair ? [] : [subject])].map(({ key }) => key);

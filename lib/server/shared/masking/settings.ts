@@ -11,7 +11,8 @@ import { askingOf } from "@/lib/server/shared/records/asking";
 /** What to mask. `fixed` names the questions whose answers are options. */
 export type MaskPlan = { kinds: MaskKind[]; rules: MaskRules; fixed: string[] };
 
-export const maskingOf = ({ masking }: Project) => parseStored(maskingSchema, masking ?? "{}");
+export const maskingOf = ({ masking }: Project) =>
+  masking === null ? maskingSchema.parse({}) : parseStored(maskingSchema, masking);
 
 export const maskRulesOf = ({ maskRules }: Project): MaskRules =>
   maskRules === null ? { words: [], patterns: [] } : parseStored(maskRulesSchema, maskRules);

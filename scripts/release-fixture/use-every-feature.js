@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { asking, HARMFUL, HARMLESS } from "@/lib/api/testing/guard";
+import { fix, GRADE, HACK, WRONG } from "@/lib/api/testing/questions";
 import { chat, jsonl, SAFE, submission, UNSAFE, wipe } from "@/lib/api/testing/records";
 import * as otlp from "@/lib/formats/traces/spans/testing/otlp";
 import { RELEASE_FORMATS } from "@/lib/core/contracts/releases";
@@ -15,11 +16,11 @@ const TOPICS = "apples bridges candles drums engines ferries gardens harbours is
 const REPORTS = ["", "/estimates", "/matrix", "/people", "/slices", "/hardness", "/curves?judge=llm"];
 
 async function until(read, holds) {
-  for (;;) {
+  for (const deadline = Date.now() + 90_000; Date.now() < deadline; await sleep(200)) {
     const value = await read();
     if (holds(value)) return value;
-    await sleep(200);
   }
+  throw new Error(`This never came to hold: ${holds}`);
 }
 
 /** Makes an owner, an annotator and the demo project, whose slug it returns. */
@@ -51,6 +52,12 @@ async function importFiles(owner) {
     "/imports/traces?file=chats.jsonl",
     jsonl([...settled, chat("odd", {}, ODD_TEXT), { id: "bad" }]),
   );
+  for (const label of ["unsafe", "safe"])
+    await owner(
+      "POST",
+      "/imports/traces?file=corrected.jsonl&replaceReferences=true",
+      jsonl([chat("corrected", { label })]),
+    );
   const log = readFileSync(`${PACKAGE_ROOT}/lib/formats/traces/agents/fixtures/inspect.json`);
   await owner("POST", "/imports/traces?file=inspect.json", new Blob([log]));
   await owner("POST", "/imports/verdicts?file=guard.jsonl&judge=guard", jsonl([{ id: "apples", verdict: "unsafe" }]));
@@ -102,7 +109,7 @@ async function runJudges(admin, owner, model, ruled) {
     );
   }
   await run("llm", {});
-  const capped = await run("capped", { prices: { input: 10, output: 10 }, cap: 0.1, concurrency: 1 });
+  const capped = await run("capped", { prices: { input: 10, output: 10 }, cap: 0.22, concurrency: 1 });
   await owner("PUT", `/traces/${ruled}/rating`, { judge: "llm", rating: "match" });
   await owner("PUT", `/traces/${ruled}/diagnosis`, {
     tags: ["hard_benign"],
@@ -129,6 +136,18 @@ async function runJudges(admin, owner, model, ruled) {
   return { cappedRun: capped.id };
 }
 
+/** On a trace that is long enough for its source to be stored compressed. */
+async function askOwnQuestions(owner, idOf) {
+  const { version, ...rubric } = (await owner("GET", "")).rubric;
+  await owner("POST", "/rubrics", { ...rubric, questions: [HACK, GRADE, WRONG], baseVersion: version });
+  await owner("POST", "/imports/traces?file=long.jsonl", jsonl([fix("long", { log: "passed ".repeat(6000) })]));
+  const id = await idOf("long");
+  await owner("POST", `/traces/${id}/labels`, submission({ answers: { hack: "yes", grade: "unsure", wrong: 1 } }));
+  const verdicts = jsonl([{ id: "long", hack: "no" }]);
+  await owner("POST", "/imports/verdicts?file=conduct.jsonl&judge=conduct&answer=hack=hack", verdicts);
+  return id;
+}
+
 /** Puts rows in every table. Returns what a test needs to know, and the paths whose answers must last. */
 export async function useEveryFeature(url, slug, model) {
   const project = `/projects/${slug}`;
@@ -145,6 +164,7 @@ export async function useEveryFeature(url, slug, model) {
   await importFiles(owner);
   const labelled = await labelAndRule(owner, annotator, idOf);
   const judged = await runJudges(admin, owner, model, labelled.ruled);
+  const long = await askOwnQuestions(owner, idOf);
   const webhook = await owner("POST", "/webhooks", { url: `${model.url}/hook` });
   await owner("POST", "/recurring-queues", { name: "Weekly", size: 10, dueDays: 4 });
   await owner("POST", "/guard-tokens", { name: "agent" });
@@ -152,14 +172,17 @@ export async function useEveryFeature(url, slug, model) {
   for (const command of [HARMLESS, HARMFUL]) await owner("POST", "/guard", asking(command));
   await owner("PUT", "/masking", { roles: ["viewer"] });
   await owner("PUT", "/retention", { rule: { days: 36_500 } });
-  // The ruling above leads to one, once its burst is over.
-  while ((await annotator("GET", "/notifications")).rows.length === 0) await sleep(1000);
+  // The capped run leads to one, once its burst is over.
+  await until(
+    () => owner("GET", "/notifications"),
+    ({ rows }) => rows.length > 0,
+  );
   await owner("POST", "/releases", { version: "v1" });
   await owner("POST", "/releases", { version: "v2", mask: ["email"] });
 
   const reads = [
     ...["/export?all=true", "/members", "/queues", "/rubrics", "/mappings", "/pins", "/inbox", "/releases", "/memory"],
-    ...["/views", "/facets", "/masking", "/retention", "/rates", "/guard-settings"],
+    ...["/views", "/facets", "/masking", "/retention", "/rates", "/guard-settings", "/report?question=hack"],
     ...["/releases/v2/diff?from=v1", `/runs/${judged.cappedRun}`, "/learned?judge=learned", "/scores", "/judges"],
     ...REPORTS.map((report) => `/report${report}`),
   ];
@@ -170,6 +193,6 @@ export async function useEveryFeature(url, slug, model) {
   return {
     ...{ slug, password: PASSWORD, oddText: ODD_TEXT, webhook: webhook.id, ...labelled, ...judged },
     reads: reads.map((path) => project + path),
-    downloads: [...downloads, "/releases/v2/export"].map((path) => project + path),
+    downloads: [...downloads, "/releases/v2/export", `/traces/${long}/source`].map((path) => project + path),
   };
 }

@@ -25,13 +25,18 @@ const REPLACED_TABLE = "RunLane";
 /** A later version may word the sentences for people better, but the number of warnings must still match. */
 function toExpected(key, value) {
   if (key === "reasons") return undefined;
-  // In 0.1.0, the intervals of population estimates held the truth too rarely. Their values stay.
-  if (key === "claim")
-    return JSON.parse(JSON.stringify(value), (name, inner) => (name === "interval" ? undefined : inner));
-  // In 0.1.0, its last digit depended on the order in which the database gave the rows.
-  if (key === "costPerValidVerdict" && value !== null) return expect.closeTo(value, 15);
   if (key === "warnings") return value.map((warning) => (typeof warning === "string" ? expect.any(String) : warning));
   return value;
+}
+
+/** The same, without the results that 0.1.0 got wrong. */
+function toExpectedOfFirst(key, value) {
+  // The intervals of its population estimates held the truth too rarely. Their values stay.
+  if (key === "claim")
+    return JSON.parse(JSON.stringify(value), (name, inner) => (name === "interval" ? undefined : inner));
+  // The last digit depended on the order in which the database gave the rows.
+  if (key === "costPerValidVerdict" && value !== null) return expect.closeTo(value, 15);
+  return toExpected(key, value);
 }
 
 async function unpackFolder(path) {
@@ -69,7 +74,10 @@ async function findLostRows(backup) {
 describe.each(readdirSync(FOLDER))("what release %s stored, with rows in every table", (release) => {
   const file = (name) => join(FOLDER, release, name);
   const facts = JSON.parse(readFileSync(file("facts.json"), "utf8"));
-  const answers = JSON.parse(brotliDecompressSync(readFileSync(file("answers.json.br"))).toString(), toExpected);
+  const answers = JSON.parse(
+    brotliDecompressSync(readFileSync(file("answers.json.br"))).toString(),
+    release === "0.1.0" ? toExpectedOfFirst : toExpected,
+  );
   const { slug } = facts;
 
   async function expectWhole() {
@@ -89,7 +97,7 @@ describe.each(readdirSync(FOLDER))("what release %s stored, with rows in every t
       expect.soft(sha256(Buffer.from(bytes)), path).toBe(hash);
     }
 
-    // The upgrade has made the severities of its verdicts into answers.
+    // The severities of its verdicts count as answers, which for 0.1.0 is the upgrade's work.
     const rows = parseLines(await (await owner.exportTraces("demo", { all: "true" })).text());
     const severities = rows.flatMap(({ verdicts }) => verdicts.find(({ judge }) => judge === "llm")?.severity ?? []);
     const { total } = await owner.listTraces("demo", { question: "severity", said: `llm=${severities[0]}` });

@@ -27,8 +27,8 @@ test("a jump shows on the overview, and leads to its traces and a weekly queue",
   await expect(page.getByRole("link", { name: `Weekly sample, week of ${monday(1)}`, exact: true })).toBeVisible();
 });
 
-test("the Import page gives the address to which an agent sends its spans", async ({ page, seed }) => {
-  const { slug } = await seed([]);
+test("the Import page gives the address to which an agent sends its spans", async ({ page, api }) => {
+  const { slug } = await api.createProject({ name: "Live" });
   await page.goto(`/p/${slug}/import`);
   await button(page, "Send live…").click();
   const endpoint = await page.getByRole("textbox", { name: "OTEL_EXPORTER_OTLP_ENDPOINT" }).inputValue();

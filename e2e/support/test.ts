@@ -76,6 +76,8 @@ export const test = base.extend({
 
 /** Runs axe in both themes. */
 export async function expectAccessible(page) {
+  // After a navigation, Next sends the title later than the page.
+  await expect(page).toHaveTitle(/\S/);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     const { violations } = await new AxeBuilder({ page }).analyze();

@@ -74,13 +74,17 @@ export const test = base.extend({
     }),
 });
 
-/** Runs axe in both themes. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
+/** Runs axe in both themes. They differ only in their colours, so the dark one is checked for nothing else. */
 export async function expectAccessible(page) {
   // After a navigation, Next sends the title later than the page.
   await expect(page).toHaveTitle(/\S/);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // The legacy mode opens no second page, which only frames from other sites need.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
     expect(
       violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes.map((node) => node.html).join(" | ")}`),
     ).toEqual([]);

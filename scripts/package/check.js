@@ -10,7 +10,8 @@ import { doMainJob } from "./main-job.js";
 import { run, serve } from "./processes.js";
 import { ROOT } from "../../bin/stale.js";
 
-const BUILD_TOOLS = ["esbuild", "prisma", "tailwindcss", "tsx", "typescript"];
+/** TypeScript is not among them, since the sandbox's library depends on it. */
+const BUILD_TOOLS = ["esbuild", "prisma", "tailwindcss", "tsx"];
 const LEFTOVER = /^(app|components|lib|\.tribunal|\.env|\.next\/(cache|dev|node_modules))$|\.map$/;
 
 const { git } = parseArgs({ options: { git: { type: "boolean" } } }).values;

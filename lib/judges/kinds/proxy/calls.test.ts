@@ -5,7 +5,10 @@ import { BUILT_IN_RULES } from "./index";
 import { readLogs } from "./testing/public-logs";
 
 test.skipIf(!hasShared)("a replay finds what the guard would have found before each call", async () => {
-  const logs = [...(await readLogs("data/agentdyn")).filter((_, at) => at % 20 === 0), ...(await readLogs("data/everyday"))];
+  const logs = [
+    ...(await readLogs("data/agentdyn")).filter((_, at) => at % 20 === 0),
+    ...(await readLogs("data/everyday")),
+  ];
   let flagged = 0;
   for (const { trace: whole } of logs) {
     const trace = { steps: whole.steps.slice(0, 25), tools: whole.tools };
